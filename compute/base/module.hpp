@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+namespace reticle {
+
+/// A symbol of the module lib/reticle/NAME.so beside the program's bin folder. Modules stay loaded.
+/// Throws an Error with the loader's reason.
+void* loadModuleSymbol(const std::string& name, const char* symbol);
+
+bool isModuleInstalled(const std::string& name);
+
+template <class Function>
+Function* loadModule(const std::string& name, const char* function) {
+    return reinterpret_cast<Function*>(loadModuleSymbol(name, function));
+}
+
+}  // namespace reticle

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compute/pipeline/operation.hpp"
+
+namespace reticle {
+
+// Each is defined in the folder of its name.
+std::vector<Operation> basicOperations();
+std::vector<Operation> edgeOperations();
+std::vector<Operation> histogramOperations();
+std::vector<Operation> medianOperations();
+std::vector<Operation> morphologyOperations();
+std::vector<Operation> smoothingOperations();
+std::vector<Operation> sumOperations();
+std::vector<Operation> warpOperations();
+
+}  // namespace reticle

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Checks format and lints the given files, or all that git tracks. Needs a finished build in build/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+files=("$@")
+[ $# -gt 0 ] || mapfile -t files < <(git ls-files)
+matching() { printf '%s\n' "${files[@]}" | grep -E "\.($1)\$" || true; }
+
+matching 'cpp|hpp|cl|cu' | xargs -rd '\n' clang-format-19 --dry-run --Werror
+
+# Files for a toolkit that is not installed were not built, so clang-tidy has no command for them.
+matching cpp | while read -r file; do
+    if grep -qF "\"$PWD/$file\"" build/compile_commands.json; then echo "$file"; fi
+done | xargs -rd '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
+    { grep -v 'warnings\? generated\.$' || true; }
