@@ -1,0 +1,46 @@
+#include "compute/kernels/launching.hpp"
+#include "compute/ops/median/rank_filter.hpp"
+#include "compute/ops/median/selection_network.hpp"
+
+namespace reticle {
+namespace {
+
+/// Names the footprint by its rows, so that fractional radii with the same cells share a kernel.
+std::string runsOf(const Footprint& footprint) {
+    std::string text;
+    for (const Run& run : footprint.runs()) text += concat('(', run.x.begin, ' ', run.y, ' ', run.z, ')');
+    return text;
+}
+
+}  // namespace
+
+bool suitsNetwork(const RankFilter& filter) {
+    return !filter.skipsNaN && filter.footprint.count() <= 125;
+}
+
+void filterByNetwork(Device& device, const RankFilter& filter, const DeviceImage& input,
+                     const DeviceImage& output) {
+    const auto cells = static_cast<int>(filter.footprint.count());
+    const int rank = filter.rankAmong(cells);
+    const int sampleBytes = bytesPerSample(input.type());
+    // More rows share more of their work, but need more registers and take longer to compile.
+    const int rows = cells <= 49 ? 8 : 4;
+    const int gpuLanes = (cells <= 9 ? 4 : 1) * (sampleBytes <= 2 ? 2 : 1);
+    const KernelSpec spec{.file = "ops/median/network.cl",
+                          .entry = "select_by_network",
+                          .group = stripGroup(device),
+                          .type = input.type(),
+                          .lanes = device.isGpuShaped() ? gpuLanes : lanesFor(device, sampleBytes),
+                          .defines = {{"ROWS", rows},
+                                      {"RADIUS_Y", filter.footprint.halo().y},
+                                      {"RUNS", runsOf(filter.footprint)},
+                                      {"SUMS", 2},
+                                      {"RANK", rank}},
+                          .generate = [&] { return selectionNetwork(filter.footprint, rank, rows); }};
+    forEachLaunch(device, output.region(), 3.0 * cells, [&](const Region& part) {
+        device.launch(spec, stripItems(output.view(part), spec.lanes, rows), input.view(part),
+                      output.view(part), 1, -1);
+    });
+}
+
+}  // namespace reticle
