@@ -12,6 +12,7 @@ std::vector<Operation> medianOperations();
 std::vector<Operation> morphologyOperations();
 std::vector<Operation> smoothingOperations();
 std::vector<Operation> sumOperations();
+std::vector<Operation> thresholdOperations();
 std::vector<Operation> warpOperations();
 
 }  // namespace reticle

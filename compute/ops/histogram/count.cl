@@ -1,0 +1,67 @@
+// Histograms. A group counts in local memory and adds to the totals once, at its end.
+//
+// Each counter has several copies, so that neighbouring work-items, or on a CPU neighbouring samples, do not
+// wait for each other whatever the data. Bins that do not fit are cut into windows, one for each row of
+// groups.
+
+#include "ops/histogram/bins.cl"
+#include "ops/histogram/walk.cl"
+
+// Bytes are counted by value, and only the 256 sums are put into bins.
+#define COUNTS_VALUES (SAMPLE_BYTES == 1)
+
+struct Tally {
+    Bins bins;
+    __local u32* counters;
+    u32 window_start, window_size, copies;
+};
+
+INLINE void increment(__local u32* counters, u32 copies, u32 slot, int lane) {
+#if GPU_SHAPED
+    atomic_inc(counters + slot * copies);
+#else
+    ++counters[slot * COPIES_ON_CPU + lane % COPIES_ON_CPU];
+#endif
+}
+
+INLINE void take(Tally* tally, Samples samples, u32 chosen) {
+    EACH_LANE(i) {
+        const u32 slot =
+            COUNTS_VALUES ? (u32)samples[i] : bin_of(&tally->bins, samples[i]) - tally->window_start;
+        if ((chosen >> i & 1) && (COUNTS_VALUES || slot < tally->window_size))
+            increment(tally->counters, tally->copies, slot, i);
+    }
+}
+
+INLINE void add_to_total(__global u64* total, u32 count) {
+#if PTX_ARCHITECTURE
+    asm volatile("red.global.add.u64 [%0], %1;" : : "l"(total), "l"((u64)count) : "memory");
+#else
+    // OpenCL does not promise 64-bit atomics.
+    __global u32* halves = (__global u32*)total;
+    if (atomic_add(halves, count) > ~count) atomic_inc(halves + 1);
+#endif
+}
+
+KERNEL count_samples(SELECTION, BIN_RULE, u32 window_size, u32 copies, __global u64* totals,
+                     int first_result) {
+    SCRATCH(u32, counters);
+    const u32 item = get_local_id(0), window_start = get_group_id(1) * window_size;
+    if (!COUNTS_VALUES) window_size = min(window_size, layout.bins - window_start);
+    for (u32 i = item; i < window_size * copies; i += GROUP_SIZE) counters[i] = 0;
+    group_barrier();
+
+    Tally tally = {BINS_FROM_RULE, counters + (item & (copies - 1)), window_start, window_size, copies};
+    walk(&tally, PASS_SELECTION);
+    group_barrier();
+
+    totals += (u64)(first_result + get_group_id(2)) * layout.bins;
+    for (u32 slot = item; slot < window_size; slot += GROUP_SIZE) {
+        u32 count = 0;
+        // Each item starts at another copy, and so in another bank.
+        for (u32 copy = 0; copy < copies; ++copy)
+            count += counters[slot * copies + ((copy + item) & (copies - 1))];
+        const u32 bin = COUNTS_VALUES ? bin_of(&tally.bins, (Sample)slot) : window_start + slot;
+        if (count > 0 && bin < layout.bins) add_to_total(totals + bin, count);
+    }
+}

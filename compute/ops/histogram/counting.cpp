@@ -1,0 +1,94 @@
+#include "compute/ops/histogram/counting.hpp"
+
+#include <bit>
+
+#include "compute/base/arithmetic.hpp"
+
+namespace reticle {
+namespace {
+
+/// How a group's counters are laid out in local memory.
+struct Counters {
+    int scratchBytes;
+    int windows;
+    int windowSize;
+    int copies;
+};
+
+Counters countersFor(const Device& device, SampleType type, int bins) {
+    // A GPU has a copy for each bank, and keeps the rest of its on-chip memory as a cache for the loads.
+    const int mostCopies = device.isGpuShaped() ? 32 : 4;
+    const bool countsValues = bytesPerSample(type) == 1;
+    const int wanted = countsValues ? 256 * mostCopies : device.isGpuShaped() ? 1 << 15 : 1 << 17;
+    // OpenCL drivers keep a few bytes for themselves.
+    const int capacity = std::min(wanted, device.limits().localMemoryBytes / 4 - 64);
+    const int slots = countsValues ? 256 : bins;
+    const int windows = divideUp(slots, capacity);
+    const int windowSize = divideUp(slots, windows);
+    const int copies = static_cast<int>(std::bit_floor<unsigned>(capacity / windowSize));
+    return {4 * capacity, windows, windowSize, std::min(copies, mostCopies)};
+}
+
+}  // namespace
+
+std::optional<Range> sampleRange(const LazyImage& image, const Region& region) {
+    return sampleRanges({image, region}).front();
+}
+
+std::vector<std::optional<Range>> sampleRanges(const Selection& selection) {
+    Device& device = selection.image.device();
+    const KernelSpec spec = walkKernel(selection, "ops/histogram/range.cl", "find_range");
+    std::vector<std::optional<Range>> ranges(selection.resultCount());
+    forEachWalk(selection, spec, 1, [&](Walk& walk) {
+        const int partials = walk.results * walk.groups;
+        const Buffer buffer = device.allocate(2 * partials * bytesPerSample(spec.type));
+        walk.arguments.add(buffer);
+        walk.launch(device, spec);
+        const std::vector<double> extremes = visitSampleType(spec.type, [&]<class T>(T) {
+            const std::vector<T> samples = device.download<T>(buffer, 2 * partials);
+            return std::vector<double>(samples.begin(), samples.end());
+        });
+        for (int partial = 0; partial < partials; ++partial) {
+            const Range found{extremes[2 * partial], extremes[2 * partial + 1]};
+            if (found.min > found.max) continue;
+            std::optional<Range>& range = ranges[walk.firstResult + partial / walk.groups];
+            range = range ? Range{std::min(range->min, found.min), std::max(range->max, found.max)} : found;
+        }
+    });
+    return ranges;
+}
+
+std::vector<std::int64_t> countSamples(const LazyImage& image, const Region& region, const Binning& binning) {
+    return image.device().download<std::int64_t>(countOnDevice(image, region, binning), binning.bins);
+}
+
+std::vector<std::int64_t> countSamples(const Selection& selection, const BinRule& rule) {
+    return selection.image.device().download<std::int64_t>(
+        countOnDevice(selection, rule), static_cast<std::size_t>(selection.resultCount()) * rule.bins());
+}
+
+Buffer countOnDevice(const LazyImage& image, const Region& region, const Binning& binning) {
+    return countOnDevice({image, region}, BinRule(image.device(), image.info().type, binning));
+}
+
+Buffer countOnDevice(const Selection& selection, const BinRule& rule) {
+    Device& device = selection.image.device();
+    KernelSpec spec = walkKernel(selection, "ops/histogram/count.cl", "count_samples");
+    const Counters counters = countersFor(device, spec.type, rule.bins());
+    spec.scratchBytes = counters.scratchBytes;
+    spec.defines.insert(spec.defines.end(),
+                        {rule.define(), {"COPIES_ON_CPU", device.isGpuShaped() ? 0 : counters.copies}});
+
+    Buffer totals = device.allocateZeroed(sizeof(std::int64_t) * selection.resultCount() * rule.bins());
+    forEachWalk(selection, spec, counters.windows, [&](Walk& walk) {
+        rule.addTo(walk.arguments);
+        walk.arguments.add(counters.windowSize);
+        walk.arguments.add(counters.copies);
+        walk.arguments.add(totals);
+        walk.arguments.add(walk.firstResult);
+        walk.launch(device, spec, counters.windows);
+    });
+    return totals;
+}
+
+}  // namespace reticle
