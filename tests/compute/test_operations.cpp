@@ -23,7 +23,8 @@ std::string differenceOf(Device& device, const Case& test) {
     const NodePtr node = Plan(makeImage(test.image, test.content), parsePipeline(steps)).result();
 
     Evaluator evaluator(device);
-    const Expectation expected = expectationFor(evaluator, node);
+    const Arguments arguments(node->step, node->inputs.front()->info.calibration);
+    const Expectation expected = referenceFor(arguments.operation())->expect(arguments, inputsOf(evaluator, node));
     const ImagePtr whole = HostImage::copyOf(*evaluator.hostSource(node));
     if (std::string found = difference(*whole, expected); !found.empty()) return found;
 

@@ -34,14 +34,13 @@ const Reference* referenceFor(const std::string& operation) {
     return found == references().end() ? nullptr : &*found;
 }
 
-Expectation expectationFor(Evaluator& evaluator, const NodePtr& node) {
+Inputs inputsOf(Evaluator& evaluator, const NodePtr& node) {
     Inputs inputs;
     for (const NodePtr& input : node->inputs) {
         const auto inMemory = std::dynamic_pointer_cast<const HostImage>(input->source);
         inputs.push_back(inMemory ? inMemory : HostImage::copyOf(*evaluator.hostSource(input)));
     }
-    return referenceFor(node->step.operation)
-        ->expect(Arguments(node->step, inputs.front()->info().calibration), inputs);
+    return inputs;
 }
 
 Cases casesFor(const std::vector<std::string>& steps, const std::vector<SampleType>& types, Content content) {

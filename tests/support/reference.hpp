@@ -36,8 +36,8 @@ struct Registration {
 /// Null for an operation without one.
 const Reference* referenceFor(const std::string& operation);
 
-/// What the reference gives for a node, from the inputs that the evaluator computes for it.
-Expectation expectationFor(Evaluator& evaluator, const NodePtr& node);
+/// A node's inputs as the evaluator computes them, so that each step is judged alone.
+Inputs inputsOf(Evaluator& evaluator, const NodePtr& node);
 
 /// Each step with each type, on 1×1, a column, odd sizes, RGB with alpha and a stack, with NaN for floats.
 /// Only steps and types cost compilations.
