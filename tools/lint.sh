@@ -14,3 +14,11 @@ matching cpp | while read -r file; do
     if grep -qF "\"$PWD/$file\"" build/compile_commands.json; then echo "$file"; fi
 done | xargs -rd '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
     { grep -v 'warnings\? generated\.$' || true; }
+
+if [ -n "$(matching py)" ]; then
+    tools=build/python-tools
+    [ -x $tools/bin/mypy ] || { /usr/bin/python3 -m venv $tools && $tools/bin/pip install --quiet ruff==0.14.0 mypy==1.18.2; }
+    matching py | xargs -d '\n' $tools/bin/ruff check --quiet
+    matching py | xargs -d '\n' $tools/bin/ruff format --quiet --diff
+    matching py | xargs -d '\n' $tools/bin/mypy --no-error-summary
+fi
