@@ -4,7 +4,7 @@ add_subdirectory(peers)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(reticle-bench ${sources})
-target_link_libraries(reticle-bench PRIVATE reticle-reference Qt6::Core CLI11::CLI11)
+target_link_libraries(reticle-bench PRIVATE reticle-reference reticle-io CLI11::CLI11)
 reticle_use_modules(reticle-bench)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -4,8 +4,8 @@
 
 namespace reticle::bench {
 
-/// Steps on an image, written as "median radius=2 on u16 8192x8192 noise". The size may go on with channels and
-/// slices, and "rgb" may follow it. In "threshold > label on ...", only the last step is timed.
+/// Steps on an image, written as "median radius=2 on u16 8192x8192 noise". The size may go on with channels
+/// and slices, and "rgb" may follow it. In "threshold > label on ...", only the last step is timed.
 struct BenchCase {
     explicit BenchCase(const std::string& text, double targetRatio = 2);
 
@@ -20,7 +20,7 @@ struct BenchCase {
     double openClAllowance = 1.25;
     Pipeline pipeline;
     ImageInfo image;
-    /// A test::Content, "blobs" for a mask of round objects, or "real" for a tiled photograph.
+    /// A test::Content, "blobs" for a mask of round objects, or "real" for a tiled micrograph.
     std::string content = "noise";
 };
 

@@ -26,7 +26,8 @@ struct Options {
 
 std::vector<BenchCase> chosenCases(const Options& options, DeviceKind kind) {
     std::vector<BenchCase> cases(options.cases.begin(), options.cases.end());
-    if (cases.empty()) cases = options.sweep ? sweepCases(kind, options.filters) : targetCases(kind, options.filters);
+    if (cases.empty())
+        cases = options.sweep ? sweepCases(kind, options.filters) : targetCases(kind, options.filters);
     return cases;
 }
 
@@ -36,7 +37,8 @@ public:
         std::vector<DeviceInfo> infos;
         for (const std::string& id : options.devices) {
             Device& device = *devices_.emplace_back(openDevice(id));
-            if (device.info().kind != kind()) throw UsageError("time GPUs and CPUs in separate runs: their cases differ");
+            if (device.info().kind != kind())
+                throw UsageError("time GPUs and CPUs in separate runs: their cases differ");
             bandwidths_.push_back(copyBandwidth(device));
             infos.push_back(device.info());
         }
@@ -69,29 +71,36 @@ private:
     DeviceKind kind() const { return devices_.front()->info().kind; }
 
     /// Making and checking images goes on beside a GPU's timings, but would disturb a CPU's.
-    std::launch hostWork() const { return kind() == DeviceKind::gpu ? std::launch::async : std::launch::deferred; }
+    std::launch hostWork() const {
+        return kind() == DeviceKind::gpu ? std::launch::async : std::launch::deferred;
+    }
 
     void timeCase(const BenchCase& benchCase, const test::ImagePtr& image) {
-        const std::vector<PeerTime> peerTimes = peers_ ? peers_->time(benchCase, *image) : std::vector<PeerTime>();
+        const std::vector<PeerTime> peerTimes =
+            peers_ ? peers_->time(benchCase, *image) : std::vector<PeerTime>();
         std::map<std::string, double> cudaSeconds;
         for (std::size_t i = 0; i < devices_.size(); ++i) {
             const DeviceInfo& device = devices_[i]->info();
             const OwnTime own = timeOwn(*devices_[i], benchCase, image, options_.withCheck);
-            Result result{&benchCase, device, own.seconds, 10e-6 + own.bytesMoved / bandwidths_[i], peerTimes};
+            Result result{&benchCase, device, own.seconds, 10e-6 + own.bytesMoved / bandwidths_[i],
+                          peerTimes};
             result.device.id += variant_.empty() ? "" : " " + variant_;
             if (device.id.starts_with("cuda")) {
                 cudaSeconds[device.name] = own.seconds;
             } else if (cudaSeconds.contains(device.name)) {
                 result.cudaSeconds = cudaSeconds[device.name];
             }
-            unreported_.emplace_back(result, own.check ? std::async(hostWork(), own.check) : std::future<std::string>());
+            unreported_.emplace_back(
+                result, own.check ? std::async(hostWork(), own.check) : std::future<std::string>());
         }
     }
 
     void reportFinished(bool waitForAll) {
         for (; !unreported_.empty(); unreported_.pop_front()) {
             auto& [result, check] = unreported_.front();
-            if (!waitForAll && check.valid() && check.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) return;
+            if (!waitForAll && check.valid() &&
+                check.wait_for(std::chrono::seconds(0)) == std::future_status::timeout)
+                return;
             result.check = "unchecked";
             if (check.valid()) {
                 const std::string difference = check.get();
@@ -121,11 +130,16 @@ int main(int argc, char** argv) try {
     const QCoreApplication application(argc, argv);
     reticle::bench::Options options;
     CLI::App parser("Times Reticle's operations beside their peers, and checks their output.");
-    parser.add_option("--device", options.devices, "Devices of one kind. Name CUDA before OpenCL to compare the two");
-    parser.add_option("--case", options.cases, "Such as \"median radius=2 on u16 8192x8192[xCxZ] [rgb] [noise|scene|constant|sparse|missing|blobs|real]\"");
+    parser.add_option("--device", options.devices,
+                      "Devices of one kind. Name CUDA before OpenCL to compare the two");
+    parser.add_option("--case", options.cases,
+                      "Such as \"median radius=2 on u16 8192x8192[xCxZ] [rgb] "
+                      "[noise|scene|constant|sparse|missing|blobs|real]\"");
     parser.add_flag("--sweep", options.sweep, "The wide sweep instead of the target cases");
-    parser.add_option("--filter", options.filters, "Only the target or sweep cases that contain one of these texts");
-    parser.add_option("--variants", options.variants, "Repeat each case under these environment settings, as in \"A=1 B=2\" \"A=2 B=2\"");
+    parser.add_option("--filter", options.filters,
+                      "Only the target or sweep cases that contain one of these texts");
+    parser.add_option("--variants", options.variants,
+                      "Repeat each case under these environment settings, as in \"A=1 B=2\" \"A=2 B=2\"");
     parser.add_flag("!--no-peers", options.withPeers, "Time no peers");
     parser.add_flag("!--no-python", options.withPython, "Leave out CuPy and PyTorch");
     parser.add_flag("!--no-check", options.withCheck, "Do not compare the output with the reference");

@@ -30,7 +30,8 @@ std::vector<Position> spotChecks(const Region& whole) {
     };
     std::vector<Position> positions(400);
     for (int i = 0; i < std::ssize(positions); ++i) {
-        positions[i] = {pick(whole.x, i % 10), pick(whole.y, i / 10 % 10), whole.plane(static_cast<std::int64_t>(random()) % whole.planeCount())};
+        positions[i] = {pick(whole.x, i % 10), pick(whole.y, i / 10 % 10),
+                        whole.plane(static_cast<std::int64_t>(random()) % whole.planeCount())};
     }
     return positions;
 }
@@ -49,7 +50,8 @@ OwnTime timeOwn(Device& device, const BenchCase& benchCase, const ImagePtr& imag
     const bool makesTable = operationNamed(arguments.operation()).makesTable;
     Evaluator evaluator(device, device.limits().memoryBytes);
 
-    OwnTime result{.bytesMoved = bytesOf(node->inputs.front()->info) + (makesTable ? 0 : bytesOf(node->info))};
+    OwnTime result{.bytesMoved =
+                       bytesOf(node->inputs.front()->info) + (makesTable ? 0 : bytesOf(node->info))};
     std::vector<DeviceImage> inputs;
     std::vector<std::unique_ptr<LazyImage>> owners;
     std::vector<const LazyImage*> lazyInputs;
@@ -62,31 +64,38 @@ OwnTime timeOwn(Device& device, const BenchCase& benchCase, const ImagePtr& imag
     Table table;
     std::function<void()> work = [&] {
         // Where preparing means reading the image, it is part of the work.
-        if (!stage || makesTable || arguments.operation() == "equalize" || arguments.operation() == "threshold") {
+        if (!stage || makesTable || arguments.operation() == "equalize" ||
+            arguments.operation() == "threshold") {
             stage = node->bind();
             stage->prepare(lazyInputs);
         }
-        if (makesTable) table = stage->table(lazyInputs);
-        else stage->compute(device, inputs, output);
+        if (makesTable)
+            table = stage->table(lazyInputs);
+        else
+            stage->compute(device, inputs, output);
     };
     work();
-    result.seconds = timeOn(device, arguments.operation() == "histogram" ? histogramWork(arguments, *lazyInputs.front()) : work);
+    result.seconds = timeOn(
+        device, arguments.operation() == "histogram" ? histogramWork(arguments, *lazyInputs.front()) : work);
     if (!withCheck) return result;
 
     const auto actual = makesTable ? nullptr : std::make_shared<HostImage>(node->info);
     if (actual) download(device, output, actual->view());
     result.check = [arguments, actual, table, hostInputs = inputsOf(evaluator, node)] {
         const Expectation expected = referenceFor(arguments.operation())->expect(arguments, hostInputs);
-        return actual ? differenceAt(spotChecks(actual->info().region()), *actual, expected) : difference(table, expected.table(), expected.tolerance);
+        return actual ? differenceAt(spotChecks(actual->info().region()), *actual, expected)
+                      : difference(table, expected.table(), expected.tolerance);
     };
     return result;
 }
 
 double copyBandwidth(Device& device) {
-    const std::size_t bytes = std::min<std::size_t>(device.isGpuShaped() ? 512 << 20 : 128 << 20, device.limits().maxAllocationBytes / 2);
+    const std::size_t bytes = std::min<std::size_t>(device.isGpuShaped() ? 512 << 20 : 128 << 20,
+                                                    device.limits().maxAllocationBytes / 2);
     const Buffer from = device.allocateZeroed(bytes);
     const Buffer to = device.allocate(bytes);
-    return 2.0 * static_cast<double>(bytes) / timeOn(device, [&] { device.layer().copy(from.memory(), to.memory(), bytes); });
+    return 2.0 * static_cast<double>(bytes) /
+           timeOn(device, [&] { device.layer().copy(from.memory(), to.memory(), bytes); });
 }
 
 }  // namespace reticle::bench

@@ -12,7 +12,8 @@
 namespace reticle::bench {
 
 Peers::Peers(DeviceKind kind, bool withPython) {
-    for (const char* name : kind == DeviceKind::gpu ? std::vector{"peer-npp", "peer-cub"} : std::vector{"peer-opencv"}) {
+    for (const char* name :
+         kind == DeviceKind::gpu ? std::vector{"peer-npp", "peer-cub"} : std::vector{"peer-opencv"}) {
         try {
             modules_.push_back(loadModule<TimePeers>(name, "reticleTimePeers"));
         } catch (const Error& error) {
@@ -32,8 +33,10 @@ Peers::~Peers() {
 std::vector<PeerTime> Peers::time(const BenchCase& benchCase, const HostImage& image) {
     if (benchCase.pipeline.size() > 1) return {};
     const Step& step = benchCase.pipeline.front();
-    PeerTask task{step.operation, {}, image.info().shape, image.info().type, image.info().roles.rgb, image.data()};
-    for (const auto& [name, value] : step.arguments) task.arguments[name] = formatValue(operationNamed(step.operation).parameter(name), value);
+    PeerTask task{step.operation,         {},          image.info().shape, image.info().type,
+                  image.info().roles.rgb, image.data()};
+    for (const auto& [name, value] : step.arguments)
+        task.arguments[name] = formatValue(operationNamed(step.operation).parameter(name), value);
 
     std::vector<PeerTime> times;
     for (TimePeers* module : modules_) {
@@ -51,7 +54,8 @@ std::vector<PeerTime> Peers::time(const BenchCase& benchCase, const HostImage& i
 void Peers::timePython(const PeerTask& task, const std::string& imageText, std::vector<PeerTime>& times) {
     if (std::exchange(imageInFile_, imageText) != imageText) {
         samples_.seek(0);
-        samples_.write(reinterpret_cast<const char*>(task.samples), static_cast<qint64>(task.planeBytes()) * task.planeCount());
+        samples_.write(reinterpret_cast<const char*>(task.samples),
+                       static_cast<qint64>(task.planeBytes()) * task.planeCount());
         samples_.flush();
     }
     QJsonObject arguments;
@@ -64,7 +68,8 @@ void Peers::timePython(const PeerTask& task, const std::string& imageText, std::
     python_.write(QJsonDocument(request).toJson(QJsonDocument::Compact) + '\n');
     while (!python_.canReadLine()) {
         if (python_.waitForReadyRead(-1)) continue;
-        std::cerr << "Without CuPy and PyTorch: " << python_.readAllStandardError().trimmed().split('\n').last().constData() << '\n';
+        std::cerr << "Without CuPy and PyTorch: "
+                  << python_.readAllStandardError().trimmed().split('\n').last().constData() << '\n';
         return;
     }
     const QJsonObject reply = QJsonDocument::fromJson(python_.readLine()).object();

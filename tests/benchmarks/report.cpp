@@ -36,7 +36,9 @@ std::optional<bool> Result::meetsTarget() const {
 std::string tableHeading(const std::vector<DeviceInfo>& devices) {
     std::string text;
     for (const DeviceInfo& device : devices) text += concat(device.id, " is ", device.name, '\n');
-    return text + "\n| Case | Device | ms | Floor | Fastest peer | Ratio | Target | Met | Output |\n|---|---|---|---|---|---|---|---|---|\n";
+    return text +
+           "\n| Case | Device | ms | Floor | Fastest peer | Ratio | Target | Met | Output "
+           "|\n|---|---|---|---|---|---|---|---|---|\n";
 }
 
 std::string tableRow(const Result& result) {
@@ -48,23 +50,23 @@ std::string tableRow(const Result& result) {
     }
     std::string met;
     if (const std::optional<bool> meets = result.meetsTarget()) met = *meets ? "yes" : "**no**";
-    return concat("| ", join({result.benchCase->text, result.device.id, milliseconds(result.seconds), milliseconds(result.floorSeconds), peer,
-                              ratio, targetOf(result), met, result.check}, " | "), " |\n");
+    return concat("| ",
+                  join({result.benchCase->text, result.device.id, milliseconds(result.seconds),
+                        milliseconds(result.floorSeconds), peer, ratio, targetOf(result), met, result.check},
+                       " | "),
+                  " |\n");
 }
 
 std::string asJson(const std::vector<Result>& results) {
     QJsonArray rows;
     for (const Result& result : results) {
         QJsonObject peers;
-        for (auto peer = result.peers.rbegin(); peer != result.peers.rend(); ++peer) peers[peer->name.c_str()] = peer->seconds * 1e3;
-        QJsonObject row{{"case", result.benchCase->text.c_str()},
-                        {"device", result.device.id.c_str()},
-                        {"device_name", result.device.name.c_str()},
-                        {"ms", result.seconds * 1e3},
-                        {"floor_ms", result.floorSeconds * 1e3},
-                        {"peers_ms", peers},
-                        {"target", result.benchCase->targetRatio},
-                        {"output", result.check.c_str()}};
+        for (auto peer = result.peers.rbegin(); peer != result.peers.rend(); ++peer)
+            peers[peer->name.c_str()] = peer->seconds * 1e3;
+        QJsonObject row{{"case", result.benchCase->text.c_str()},    {"device", result.device.id.c_str()},
+                        {"device_name", result.device.name.c_str()}, {"ms", result.seconds * 1e3},
+                        {"floor_ms", result.floorSeconds * 1e3},     {"peers_ms", peers},
+                        {"target", result.benchCase->targetRatio},   {"output", result.check.c_str()}};
         if (!result.peers.empty()) row["ratio"] = result.peers.front().seconds / result.seconds;
         if (const std::optional<bool> meets = result.meetsTarget()) row["met"] = *meets;
         rows.append(row);

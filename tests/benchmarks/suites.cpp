@@ -18,7 +18,9 @@ std::string bilateral(int radius) {
 }
 
 std::vector<Row> gpuTargets() {
-    const auto on = [](const std::string& type, const std::string& content = "noise") { return concat(" on ", type, " 8192x8192 ", content); };
+    const auto on = [](const std::string& type, const std::string& content = "noise") {
+        return concat(" on ", type, " 8192x8192 ", content);
+    };
     return {{histogram8 + on("u8"), 2},
             {histogram8 + on("u8", "constant"), 0},
             {histogram8 + on("u8", "sparse"), 0},
@@ -58,7 +60,9 @@ std::vector<Row> gpuTargets() {
 }
 
 std::vector<Row> cpuTargets() {
-    const auto on = [](const std::string& type, const std::string& content = "noise") { return concat(" on ", type, " 4096x4096 ", content); };
+    const auto on = [](const std::string& type, const std::string& content = "noise") {
+        return concat(" on ", type, " 4096x4096 ", content);
+    };
     return {{histogram8 + on("u8"), 1},
             {histogram16 + on("u16"), 2},
             {"cumsum axis=xy" + on("u8"), 1},
@@ -88,7 +92,9 @@ std::vector<Row> sweep(DeviceKind kind) {
     const std::string small = isGpu ? " 1024x1024 " : " 512x512 ";
     const std::string meanShift = "meanshift range=20 radius=";
     std::vector<Row> rows;
-    const auto add = [&](const std::string& step, const std::string& image) { rows.push_back({concat(step, " on ", image), isGpu ? 2.0 : 1.0}); };
+    const auto add = [&](const std::string& step, const std::string& image) {
+        rows.push_back({concat(step, " on ", image), isGpu ? 2.0 : 1.0});
+    };
 
     for (const std::string type : {"u8", "u16", "f32"}) {
         for (const int radius : {1, 4, 10, 40, 100}) {
@@ -97,30 +103,38 @@ std::vector<Row> sweep(DeviceKind kind) {
             add(concat("dilate radius=", radius), image);
             add(concat("dilate shape=square radius=", radius), type + large + "scene");
         }
-        for (const std::string& step : {bilateral(1), bilateral(4), bilateral(12), concat("mean radius=2"), concat("mean radius=30"),
-                                        concat("gaussian sigma=1"), concat("gaussian sigma=10"), concat("sobel"), concat("gradient"),
-                                        concat("cumsum axis=x"), concat("cumsum axis=y"), concat("cumsum axis=xy"), concat("rotate angle=1"),
-                                        concat("rotate angle=77 interpolation=nearest"), concat("resize scale=0.3"), concat("resize scale=1.5")}) {
+        for (const std::string& step :
+             {bilateral(1), bilateral(4), bilateral(12), concat("mean radius=2"), concat("mean radius=30"),
+              concat("gaussian sigma=1"), concat("gaussian sigma=10"), concat("sobel"), concat("gradient"),
+              concat("cumsum axis=x"), concat("cumsum axis=y"), concat("cumsum axis=xy"),
+              concat("rotate angle=1"), concat("rotate angle=77 interpolation=nearest"),
+              concat("resize scale=0.3"), concat("resize scale=1.5")}) {
             add(step, type + large + "scene");
         }
     }
-    const std::vector<std::string> everyday{"median radius=2", "median radius=6", "dilate radius=5", bilateral(3),
-                                            "sobel",           "rotate angle=30", "cumsum axis=xy",  histogram16};
-    for (const std::string& image : {concat("u16 512x512 real"), concat("u16 4001x2999 real"), concat("u16 64x64x1x1000 noise"),
-                                     concat("u16", large, "constant"), concat(isGpu ? "u16 16384x16384 scene" : "u16 8192x8192 scene")}) {
+    const std::vector<std::string> everyday{"median radius=2", "median radius=6", "dilate radius=5",
+                                            bilateral(3),      "sobel",           "rotate angle=30",
+                                            "cumsum axis=xy",  histogram16};
+    for (const std::string& image : {concat("u16 512x512 real"), concat("u16 4001x2999 real"),
+                                     concat("u16 64x64x1x1000 noise"), concat("u16", large, "constant"),
+                                     concat(isGpu ? "u16 16384x16384 scene" : "u16 8192x8192 scene")}) {
         for (const std::string& step : everyday) add(step, image);
     }
-    for (const std::string& step : {concat("median radius=2"), concat("dilate radius=5"), bilateral(3), concat("rotate angle=30"), meanShift + "3"}) {
+    for (const std::string& step : {concat("median radius=2"), concat("dilate radius=5"), bilateral(3),
+                                    concat("rotate angle=30"), meanShift + "3"}) {
         add(step, "u8" + large + "rgb real");
     }
     add(meanShift + "15", "u8" + small + "rgb real");
     add(meanShift + "7", "u8" + large + "real");
     for (const std::string type : {"i16", "i32", "f64"}) {
-        for (const std::string step : {"median radius=2", "dilate radius=3", "gaussian sigma=2"}) add(step, type + large + "noise");
+        for (const std::string step : {"median radius=2", "dilate radius=3", "gaussian sigma=2"})
+            add(step, type + large + "noise");
     }
-    for (const std::string step : {"median radius=2 shape=disk", "median radius=7 shape=disk"}) add(step, "u16" + large + "real");
-    for (const std::string step : {"median radius=1 radius_z=1", "median radius=3 radius_z=3 shape=disk", "dilate radius=2 radius_z=2",
-                                   "gaussian sigma=2 sigma_z=2", "cumsum axis=z"}) {
+    for (const std::string step : {"median radius=2 shape=disk", "median radius=7 shape=disk"})
+        add(step, "u16" + large + "real");
+    for (const std::string step :
+         {"median radius=1 radius_z=1", "median radius=3 radius_z=3 shape=disk", "dilate radius=2 radius_z=2",
+          "gaussian sigma=2 sigma_z=2", "cumsum axis=z"}) {
         add(step, "u16 256x256x1x128 scene");
     }
     return rows;
@@ -129,10 +143,13 @@ std::vector<Row> sweep(DeviceKind kind) {
 std::vector<BenchCase> casesOf(const std::vector<Row>& rows, const std::vector<std::string>& filters) {
     std::vector<BenchCase> cases;
     for (const Row& row : rows) {
-        const auto matches = [&](const std::string& filter) { return row.text.find(filter) != std::string::npos; };
+        const auto matches = [&](const std::string& filter) {
+            return row.text.find(filter) != std::string::npos;
+        };
         if (!filters.empty() && std::ranges::none_of(filters, matches)) continue;
         // NVIDIA's OpenCL grants too little local memory for 65,536 counters.
-        cases.emplace_back(row.text, row.targetRatio).openClAllowance = row.text.starts_with(histogram16) ? 3 : 1.25;
+        cases.emplace_back(row.text, row.targetRatio).openClAllowance =
+            row.text.starts_with(histogram16) ? 3 : 1.25;
     }
     return cases;
 }

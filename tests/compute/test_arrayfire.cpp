@@ -22,7 +22,8 @@ struct Vectors {
         std::vector<Shape> shapes(readValues(1).front());
         for (Shape& shape : shapes) file >> shape.width >> shape.height >> shape.slices >> shape.frames;
         const std::vector<double> counts = readValues(readValues(1).front());
-        for (const Shape& shape : shapes) inputs.push_back(makeImage({shape, SampleType::f32}, readValues(shape.region().sampleCount())));
+        for (const Shape& shape : shapes)
+            inputs.push_back(makeImage({shape, SampleType::f32}, readValues(shape.region().sampleCount())));
         for (const double count : counts) outputs.push_back(readValues(count));
         if (!file) throw Error("cannot read " + name.toStdString());
     }
@@ -42,9 +43,12 @@ std::vector<double> after(const std::string& step, const ImagePtr& image) {
 /// ArrayFire covers −n/2 … n/2−1 for an even length n, and does not mirror that for dilation as we do.
 Mask arrayFireMask(const Shape& shape, bool isDilation) {
     Mask mask{shape.width | 1, shape.height | 1, shape.slices | 1};
-    const auto covers = [&](int index, int length) { return isDilation ? index > 0 || length % 2 == 1 : index < length; };
+    const auto covers = [&](int index, int length) {
+        return isDilation ? index > 0 || length % 2 == 1 : index < length;
+    };
     for (const auto& [x, y, plane] : positionsIn(Shape{mask.width, mask.height, 1, mask.depth}.region())) {
-        mask.cells.push_back(covers(x, shape.width) && covers(y, shape.height) && covers(plane.slice, shape.slices) ? 1 : 0);
+        mask.cells.push_back(
+            covers(x, shape.width) && covers(y, shape.height) && covers(plane.slice, shape.slices) ? 1 : 0);
     }
     return mask;
 }
@@ -55,7 +59,8 @@ std::array<double, 6> arrayFireRotation(double degrees, const Shape& from, const
     const double s = std::sin(degrees * std::numbers::pi / 180);
     const double x = (to.width - 1) / 2.0;
     const double y = (to.height - 1) / 2.0;
-    std::array matrix{c, s, (from.width - 1) / 2.0 - c * x - s * y, -s, c, (from.height - 1) / 2.0 + s * x - c * y};
+    std::array matrix{c,  s, (from.width - 1) / 2.0 - c * x - s * y,
+                      -s, c, (from.height - 1) / 2.0 + s * x - c * y};
     for (double& entry : matrix) entry = std::round(entry * 1000) / 1000;
     return matrix;
 }
@@ -73,7 +78,9 @@ double shareThatDiffers(const HostImage& actual, const std::vector<double>& expe
     double count = 0;
     for (std::size_t i = 0; i < positions.size(); ++i) {
         const auto& [x, y, plane] = positions[i];
-        if (isNearEdge(m[0] * x + m[1] * y + m[2], input.width) || isNearEdge(m[3] * x + m[4] * y + m[5], input.height)) continue;
+        if (isNearEdge(m[0] * x + m[1] * y + m[2], input.width) ||
+            isNearEdge(m[3] * x + m[4] * y + m[5], input.height))
+            continue;
         count += std::abs(sampleAt(actual, x, y, plane) - expected[i]) > allowed ? 1 : 0;
     }
     return count / static_cast<double>(positions.size());
@@ -95,7 +102,8 @@ private slots:
             if (name.startsWith("100")) step = "histogram per=plane bins=100 min=0 max=99";
             if (name.startsWith("40")) step = "histogram per=plane bins=40 min=0 max=100";
             const Table table = tableOfSteps(currentDevice(), vectors.inputs[0], {step});
-            const auto& counts = std::get<std::vector<std::int64_t>>(std::ranges::find(table.columns, "count", &Column::name)->values);
+            const auto& counts = std::get<std::vector<std::int64_t>>(
+                std::ranges::find(table.columns, "count", &Column::name)->values);
             QVERIFY2(std::ranges::equal(counts, vectors.outputs[0]), qPrintable(name));
         }
     }
@@ -104,7 +112,8 @@ private slots:
         for (const QString& name : filesIn("scan")) {
             const Vectors vectors("scan/" + name);
             for (std::size_t axis = 0; axis < vectors.outputs.size(); ++axis) {
-                QCOMPARE(after(concat("cumsum axis=", "xyzt"[axis]), vectors.inputs[0]), vectors.outputs[axis]);
+                QCOMPARE(after(concat("cumsum axis=", "xyzt"[axis]), vectors.inputs[0]),
+                         vectors.outputs[axis]);
             }
         }
     }
@@ -112,7 +121,8 @@ private slots:
     void median() {
         for (const QString& name : filesIn("medianfilter")) {
             const Vectors vectors("medianfilter/" + name);
-            const std::string step = concat("median radius=1 radius_y=", name.contains("3x1") ? 0 : 1, " border=", name.contains("zero") ? "zero" : "mirror");
+            const std::string step = concat("median radius=1 radius_y=", name.contains("3x1") ? 0 : 1,
+                                            " border=", name.contains("zero") ? "zero" : "mirror");
             QVERIFY2(after(step, vectors.inputs[0]) == vectors.outputs[0], qPrintable(name));
         }
     }
@@ -122,7 +132,9 @@ private slots:
             const Vectors vectors("morph/" + name);
             const bool isDilation = name.startsWith("dilate");
             const std::string mask = formatMask(arrayFireMask(vectors.inputs[1]->info().shape, isDilation));
-            QVERIFY2(after((isDilation ? "dilate mask=" : "erode mask=") + mask, vectors.inputs[0]) == vectors.outputs[0], qPrintable(name));
+            QVERIFY2(after((isDilation ? "dilate mask=" : "erode mask=") + mask, vectors.inputs[0]) ==
+                         vectors.outputs[0],
+                     qPrintable(name));
         }
     }
 
@@ -143,7 +155,8 @@ private slots:
     void regions() {
         for (const QString& name : filesIn("regions")) {
             const Vectors vectors("regions/" + name);
-            const std::vector<double> labels = after(name.contains("_4") ? "label connectivity=4" : "label connectivity=8", vectors.inputs[0]);
+            const std::vector<double> labels = after(
+                name.contains("_4") ? "label connectivity=4" : "label connectivity=8", vectors.inputs[0]);
             // ArrayFire numbers the same objects in an order of its own.
             std::map<double, double> renumbered{{0, 0}};
             std::vector<double> expected = vectors.outputs[0];
@@ -170,11 +183,13 @@ private slots:
                                             : from;
                 const std::array<double, 6> m = arrayFireRotation(angle, from, to);
                 const auto share = [&](const std::string& step, double allowed) {
-                    return shareThatDiffers(*runSteps(currentDevice(), vectors.inputs[0], {step + sampling}), vectors.outputs[index], from, m, allowed);
+                    return shareThatDiffers(*runSteps(currentDevice(), vectors.inputs[0], {step + sampling}),
+                                            vectors.outputs[index], from, m, allowed);
                 };
                 const std::string where = concat(name.toStdString(), " output ", index);
-                const std::string transform = concat("transform inverse=true width=", to.width, " height=", to.height, " matrix=", m[0], ',', m[1], ',',
-                                                     m[2], ',', m[3], ',', m[4], ',', m[5]);
+                const std::string transform =
+                    concat("transform inverse=true width=", to.width, " height=", to.height, " matrix=", m[0],
+                           ',', m[1], ',', m[2], ',', m[3], ',', m[4], ',', m[5]);
                 QVERIFY2(share(transform, 1) <= (isLinear ? 0.02 : 0.005), where.c_str());
 
                 // Our matrix is not rounded, so positions differ by up to 0.06 pixels in this noise.
@@ -190,7 +205,8 @@ private slots:
             const Vectors vectors("approx/" + name);
             const Shape from = vectors.inputs[0]->info().shape;
             const bool isAlongRows = vectors.inputs.size() == 2;
-            const Shape to{vectors.inputs[1]->info().shape.width, isAlongRows ? from.height : vectors.inputs[1]->info().shape.height};
+            const Shape to{vectors.inputs[1]->info().shape.width,
+                           isAlongRows ? from.height : vectors.inputs[1]->info().shape.height};
             const auto position = [&](int axis, int x, int y) {
                 if (isAlongRows) return axis == 0 ? sampleAt(*vectors.inputs[1], x, 0) : y;
                 return sampleAt(*vectors.inputs[1 + axis], x, y);
@@ -201,14 +217,19 @@ private slots:
                 if (plane.channel > 0) return position(plane.channel - 1, x % to.width, y % to.height);
                 return sampleAt(*vectors.inputs[0], x % from.width, y % from.height);
             });
-            const auto crop = [](const Shape& size) { return concat("crop x=0 y=0 width=", size.width, " height=", size.height); };
+            const auto crop = [](const Shape& size) {
+                return concat("crop x=0 y=0 width=", size.width, " height=", size.height);
+            };
             for (const int output : {0, 1}) {
-                const ImagePtr result = runSteps(currentDevice(), source,
-                                                 {"channel channel=2", crop(to) + " id=xs", "channel channel=3 input=source", crop(to) + " id=ys",
-                                                  "channel channel=1 input=source", crop(from),
-                                                  concat("remap x=xs y=ys interpolation=", output == 0 ? "nearest" : "linear")});
+                const ImagePtr result =
+                    runSteps(currentDevice(), source,
+                             {"channel channel=2", crop(to) + " id=xs", "channel channel=3 input=source",
+                              crop(to) + " id=ys", "channel channel=1 input=source", crop(from),
+                              concat("remap x=xs y=ys interpolation=", output == 0 ? "nearest" : "linear")});
                 const auto expected = [&](int x, int y, PlaneIndex) -> std::optional<Exact> {
-                    if (isNearEdge(position(0, x, y), from.width) || isNearEdge(position(1, x, y), from.height)) return std::nullopt;
+                    if (isNearEdge(position(0, x, y), from.width) ||
+                        isNearEdge(position(1, x, y), from.height))
+                        return std::nullopt;
                     return vectors.outputs[output][y * to.width + x];
                 };
                 // The files give positions to six decimals, which f32 rounds further.

@@ -82,7 +82,8 @@ private slots:
     void stepsReadEarlierStepsAndSkipDisabledOnes() {
         const ImagePtr image = scene();
         const ImagePtr branched =
-            runSteps(currentDevice(), image, {"median id=smooth", "erode", "sobel input=smooth", "dilate enabled=false"});
+            runSteps(currentDevice(), image,
+                     {"median id=smooth", "erode", "sobel input=smooth", "dilate enabled=false"});
         QCOMPARE(samplesOf(*branched), samplesOf(*runSteps(currentDevice(), image, {"median", "sobel"})));
     }
 
@@ -92,34 +93,43 @@ private slots:
         Evaluator evaluator(currentDevice());
         QCOMPARE(samplesOf(*resultOf(evaluator, alignedTo(plan.source(), plan.result()))),
                  samplesOf(*runSteps(currentDevice(), image, {"rotate angle=20 size=expand", "flip"})));
-        VERIFY_CONTAINS(messageOf<UsageError>([&] { alignedTo(plan.result(), plan.source()); }), "step 2 (rotate)");
+        VERIFY_CONTAINS(messageOf<UsageError>([&] { alignedTo(plan.result(), plan.source()); }),
+                        "step 2 (rotate)");
     }
 
     void fillDoesNotBleedIntoThePicture_data() {
         QTest::addColumn<QString>("step");
         QTest::addColumn<int>("expected");
-        for (const char* step : {"median radius=2", "median radius=9", "erode radius=4", "close radius=3", "mean radius=5",
-                                 "gaussian sigma=2", "bilateral sigma_range=100", "meanshift range=100", "rotate angle=-7"}) {
+        for (const char* step :
+             {"median radius=2", "median radius=9", "erode radius=4", "close radius=3", "mean radius=5",
+              "gaussian sigma=2", "bilateral sigma_range=100", "meanshift range=100", "rotate angle=-7"}) {
             QTest::newRow(step) << step << 77;
         }
-        for (const char* step : {"sobel", "gradient", "tophat radius=3", "morph_gradient radius=2"}) QTest::newRow(step) << step << 0;
+        for (const char* step : {"sobel", "gradient", "tophat radius=3", "morph_gradient radius=2"})
+            QTest::newRow(step) << step << 0;
     }
 
     void fillDoesNotBleedIntoThePicture() {
         QFETCH(QString, step);
         QFETCH(int, expected);
         const ImagePtr flat = makeImage({{150, 90}, SampleType::u16}, Content::constant);
-        const ImagePtr result = runSteps(currentDevice(), flat, {"rotate angle=25 fill=40", step.toStdString()});
+        const ImagePtr result =
+            runSteps(currentDevice(), flat, {"rotate angle=25 fill=40", step.toStdString()});
         const ValidArea& area = result->info().validArea;
         QVERIFY(!area.span(0, 150).contains(0) && area.span(45, 150).contains(75));
 
-        const auto at = [&](int x, int y, PlaneIndex) { return area.span(y, 150).contains(x) ? expected : area.fill(); };
-        QCOMPARE(difference(*result, {flat->info().shape, result->info().type, Tolerance::exact, at}).c_str(), "");
+        const auto at = [&](int x, int y, PlaneIndex) {
+            return area.span(y, 150).contains(x) ? expected : area.fill();
+        };
+        QCOMPARE(difference(*result, {flat->info().shape, result->info().type, Tolerance::exact, at}).c_str(),
+                 "");
     }
 
     void fillIsNotCountedAndTilesAgreeAroundIt() {
-        const ImagePtr image = makeImage({{400, 300}, SampleType::u16}, [](int x, int y, PlaneIndex) { return 500 + x * y % 97; });
-        const Plan plan(image, parsePipeline({"rotate angle=25 interpolation=nearest", "median radius=3 border=mirror"}));
+        const ImagePtr image = makeImage({{400, 300}, SampleType::u16},
+                                         [](int x, int y, PlaneIndex) { return 500 + x * y % 97; });
+        const Plan plan(
+            image, parsePipeline({"rotate angle=25 interpolation=nearest", "median radius=3 border=mirror"}));
         Evaluator roomy(currentDevice());
         Evaluator cramped(currentDevice(), 256 << 10);
         QCOMPARE(samplesOf(*resultOf(cramped, plan.result())), samplesOf(*resultOf(roomy, plan.result())));
@@ -131,7 +141,8 @@ private slots:
         const QTemporaryDir folder;
         const ImagePtr image = scene();
         const auto run = [&] {
-            const auto device = openDevice(currentDevice().info().id, {.kernelCacheFolder = folder.path().toStdString()});
+            const auto device =
+                openDevice(currentDevice().info().id, {.kernelCacheFolder = folder.path().toStdString()});
             return samplesOf(*runSteps(*device, image, {"sobel"}));
         };
         const std::vector<double> built = run();
@@ -148,7 +159,8 @@ private slots:
         Device& device = currentDevice();
         Memory first = device.allocate(12345678).memory();
         QCOMPARE(device.allocate(12345678).memory(), first);
-        VERIFY_CONTAINS(messageOf<OutOfDeviceMemory>([&] { device.allocate(std::size_t{1} << 45); }), "35.2 TB");
+        VERIFY_CONTAINS(messageOf<OutOfDeviceMemory>([&] { device.allocate(std::size_t{1} << 45); }),
+                        "35.2 TB");
     }
 
     void aMissingDeviceNamesThosePresent() {

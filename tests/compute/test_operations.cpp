@@ -24,7 +24,8 @@ std::string differenceOf(Device& device, const Case& test) {
 
     Evaluator evaluator(device);
     const Arguments arguments(node->step, node->inputs.front()->info.calibration);
-    const Expectation expected = referenceFor(arguments.operation())->expect(arguments, inputsOf(evaluator, node));
+    const Expectation expected =
+        referenceFor(arguments.operation())->expect(arguments, inputsOf(evaluator, node));
     const ImagePtr whole = HostImage::copyOf(*evaluator.hostSource(node));
     if (std::string found = difference(*whole, expected); !found.empty()) return found;
 

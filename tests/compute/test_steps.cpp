@@ -16,11 +16,14 @@ class TestSteps : public QObject {
 private slots:
     void everyDefaultReadsBackAndIsExplained() {
         for (const Operation& operation : allOperations()) {
-            QVERIFY2(!operation.title.empty() && !operation.help.empty() && !operation.category.empty(), operation.name.c_str());
+            QVERIFY2(!operation.title.empty() && !operation.help.empty() && !operation.category.empty(),
+                     operation.name.c_str());
             for (const Parameter& parameter : operation.parameters) {
                 const std::string where = operation.name + ' ' + parameter.name;
                 QVERIFY2(!parameter.help.empty(), where.c_str());
-                QVERIFY2(parseValue(parameter, formatValue(parameter, parameter.defaultValue)) == parameter.defaultValue, where.c_str());
+                QVERIFY2(parseValue(parameter, formatValue(parameter, parameter.defaultValue)) ==
+                             parameter.defaultValue,
+                         where.c_str());
             }
         }
     }
@@ -49,7 +52,9 @@ private slots:
     void badStepsNameTheCause_data() {
         QTest::addColumn<QString>("steps");
         QTest::addColumn<QString>("message");
-        const auto row = [](const char* steps, const char* message) { QTest::newRow(steps) << steps << message; };
+        const auto row = [](const char* steps, const char* message) {
+            QTest::newRow(steps) << steps << message;
+        };
         row("medain", "Did you mean median");
         row("despeckle", "median");
         row("median raduis=2", "no parameter \"raduis\". It takes radius");
@@ -71,11 +76,14 @@ private slots:
         QFETCH(QString, steps);
         QFETCH(QString, message);
         const ImagePtr image = makeImage({{8, 8}}, Content::noise);
-        VERIFY_CONTAINS(messageOf<UsageError>([&] { Plan(image, parsePipeline(split(steps.toStdString(), ">"))).result(); }), message);
+        VERIFY_CONTAINS(messageOf<UsageError>(
+                            [&] { Plan(image, parsePipeline(split(steps.toStdString(), ">"))).result(); }),
+                        message);
     }
 
     void stepsBeforeAFailingOneStayUsable() {
-        const Plan plan(makeImage({{8, 8}}, Content::noise), parsePipeline({"sobel", "median input=nothing", "sobel"}));
+        const Plan plan(makeImage({{8, 8}}, Content::noise),
+                        parsePipeline({"sobel", "median input=nothing", "sobel"}));
         QCOMPARE(plan.plannedSteps(), 1);
         QCOMPARE(plan.error()->stepIndex, 1);
         QCOMPARE(plan.result(0)->info.type, SampleType::f32);
@@ -85,7 +93,9 @@ private slots:
         const Arguments arguments(parseStep("median radius=600nm"), {{0.2, 0.1, 1}, "um"});
         QCOMPARE(arguments.length("radius"), 3.0);
         QCOMPARE(arguments.length("radius", SpaceAxis::y), 6.0);
-        VERIFY_CONTAINS(messageOf<UsageError>([] { Arguments(parseStep("median radius=1mm"), {{0.2, 0.2, 1}, "um"}).length("radius"); }),
+        VERIFY_CONTAINS(messageOf<UsageError>([] {
+                            Arguments(parseStep("median radius=1mm"), {{0.2, 0.2, 1}, "um"}).length("radius");
+                        }),
                         "5000 pixels");
     }
 

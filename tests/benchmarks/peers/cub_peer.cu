@@ -15,7 +15,8 @@ double timeHistogram(const PeerTask& task, Level low, Level high) {
     const CudaMemory counts(bins * sizeof(int));
     std::size_t scratchBytes = 0;
     const auto run = [&](void* scratch) {
-        checkCuda(cub::DeviceHistogram::HistogramEven(scratch, scratchBytes, input.as<Sample>(), counts.as<int>(), bins + 1, low, high, count));
+        checkCuda(cub::DeviceHistogram::HistogramEven(scratch, scratchBytes, input.as<Sample>(),
+                                                      counts.as<int>(), bins + 1, low, high, count));
     };
     run(nullptr);
     const CudaMemory scratch(scratchBytes);
@@ -24,7 +25,8 @@ double timeHistogram(const PeerTask& task, Level low, Level high) {
 
 /// A thread for each pixel, on interleaved 8-bit samples.
 template <int channels>
-__global__ void plainMeanShift(const unsigned char* in, unsigned char* out, int width, int height, int radius, int rangeSquared, int iterations) {
+__global__ void plainMeanShift(const unsigned char* in, unsigned char* out, int width, int height, int radius,
+                               int rangeSquared, int iterations) {
     const int startX = blockIdx.x * blockDim.x + threadIdx.x, startY = blockIdx.y * blockDim.y + threadIdx.y;
     if (startX >= width || startY >= height) return;
     int x = startX, y = startY, colour[channels];
@@ -36,7 +38,8 @@ __global__ void plainMeanShift(const unsigned char* in, unsigned char* out, int 
             for (int column = max(x - radius, 0); column <= min(x + radius, width - 1); ++column) {
                 const unsigned char* pixel = in + (row * width + column) * channels;
                 int distance = 0;
-                for (int c = 0; c < channels; ++c) distance += (pixel[c] - colour[c]) * (pixel[c] - colour[c]);
+                for (int c = 0; c < channels; ++c)
+                    distance += (pixel[c] - colour[c]) * (pixel[c] - colour[c]);
                 if (distance > rangeSquared) continue;
                 ++count;
                 sumX += column;
@@ -67,20 +70,24 @@ double timeMeanShift(const PeerTask& task) {
     const int radius = task.radius(), iterations = static_cast<int>(task.number("iterations"));
     const int rangeSquared = static_cast<int>(task.number("range") * task.number("range"));
     return medianCudaSeconds([&] {
-        kernel<<<grid, block>>>(input.as<unsigned char>(), output.as<unsigned char>(), task.shape.width, task.shape.height, radius, rangeSquared, iterations);
+        kernel<<<grid, block>>>(input.as<unsigned char>(), output.as<unsigned char>(), task.shape.width,
+                                task.shape.height, radius, rangeSquared, iterations);
     });
 }
 
 }  // namespace
 
 extern "C" void reticleTimePeers(const PeerTask& task, std::vector<PeerTime>& times) {
-    if (task.operation == "meanshift" && task.type == SampleType::u8 && task.planeCount() == (task.rgb ? 3 : 1)) {
+    if (task.operation == "meanshift" && task.type == SampleType::u8 &&
+        task.planeCount() == (task.rgb ? 3 : 1)) {
         times.push_back({"plain kernel", timeMeanShift(task)});
     }
     if (task.operation != "histogram" || task.shape.channels > 1) return;
     const double low = task.number("min"), high = task.number("max");
-    if (task.type == SampleType::u8) times.push_back({"CUB", timeHistogram<std::uint8_t, int>(task, low, high + 1)});
-    if (task.type == SampleType::u16) times.push_back({"CUB", timeHistogram<std::uint16_t, int>(task, low, high + 1)});
+    if (task.type == SampleType::u8)
+        times.push_back({"CUB", timeHistogram<std::uint8_t, int>(task, low, high + 1)});
+    if (task.type == SampleType::u16)
+        times.push_back({"CUB", timeHistogram<std::uint16_t, int>(task, low, high + 1)});
     if (task.type == SampleType::f32) times.push_back({"CUB", timeHistogram<float, float>(task, low, high)});
 }
 

@@ -21,7 +21,8 @@ public:
         void* address = nullptr;
         checkCuda(cudaMalloc(&address, bytes + 1));
         memory_.reset(address);
-        checkCuda(content != nullptr ? cudaMemcpy(address, content, bytes, cudaMemcpyHostToDevice) : cudaMemset(address, 0, bytes));
+        checkCuda(content != nullptr ? cudaMemcpy(address, content, bytes, cudaMemcpyHostToDevice)
+                                     : cudaMemset(address, 0, bytes));
     }
 
     template <class T>

@@ -24,16 +24,21 @@ Filter windowFilterFor(const PeerTask& task) {
         return [=](const cv::Mat& in, cv::Mat& out) { cv::medianBlur(in, out, side); };
     }
     if (operation == "dilate") {
-        return [mask = cv::Mat(task.footprint(), true).reshape(1, side)](const cv::Mat& in, cv::Mat& out) { cv::dilate(in, out, mask); };
+        return [mask = cv::Mat(task.footprint(), true).reshape(1, side)](const cv::Mat& in, cv::Mat& out) {
+            cv::dilate(in, out, mask);
+        };
     }
     if (operation == "mean") return [=](const cv::Mat& in, cv::Mat& out) { cv::blur(in, out, {side, side}); };
     if (operation == "bilateral") {
         return [&task, side](const cv::Mat& in, cv::Mat& out) {
-            cv::bilateralFilter(in, out, side, task.number("sigma_range"), task.number("sigma_space"), cv::BORDER_REPLICATE);
+            cv::bilateralFilter(in, out, side, task.number("sigma_range"), task.number("sigma_space"),
+                                cv::BORDER_REPLICATE);
         };
     }
     if (operation == "meanshift") {
-        return [&task](const cv::Mat& in, cv::Mat& out) { cv::pyrMeanShiftFiltering(in, out, task.radius(), task.number("range"), 0); };
+        return [&task](const cv::Mat& in, cv::Mat& out) {
+            cv::pyrMeanShiftFiltering(in, out, task.radius(), task.number("range"), 0);
+        };
     }
     return {};
 }
@@ -43,11 +48,13 @@ Filter filterFor(const PeerTask& task) {
     if (task.arguments.contains("radius")) return windowFilterFor(task);
     if (operation == "histogram") {
         return [&task](const cv::Mat& in, cv::Mat& out) {
-            const std::vector<float> range{static_cast<float>(task.number("min")), static_cast<float>(task.number("max") + 1)};
+            const std::vector<float> range{static_cast<float>(task.number("min")),
+                                           static_cast<float>(task.number("max") + 1)};
             cv::calcHist(std::vector{in}, {0}, {}, out, {static_cast<int>(task.number("bins"))}, range);
         };
     }
-    if (operation == "cumsum" && task.text("axis") == "xy") return [](const cv::Mat& in, cv::Mat& out) { cv::integral(in, out); };
+    if (operation == "cumsum" && task.text("axis") == "xy")
+        return [](const cv::Mat& in, cv::Mat& out) { cv::integral(in, out); };
     if (operation == "gaussian") {
         const double sigma = task.number("sigma");
         const int side = 2 * static_cast<int>(std::lround(4 * sigma)) + 1;
@@ -62,7 +69,8 @@ Filter filterFor(const PeerTask& task) {
     }
     if (operation == "rotate") {
         const cv::Point2f centre((task.shape.width - 1) / 2.0F, (task.shape.height - 1) / 2.0F);
-        return [&task, matrix = cv::getRotationMatrix2D(centre, -task.number("angle"), 1)](const cv::Mat& in, cv::Mat& out) {
+        return [&task, matrix = cv::getRotationMatrix2D(centre, -task.number("angle"), 1)](const cv::Mat& in,
+                                                                                           cv::Mat& out) {
             cv::warpAffine(in, out, matrix, in.size(), interpolationOf(task));
         };
     }
@@ -71,14 +79,17 @@ Filter filterFor(const PeerTask& task) {
             cv::resize(in, out, {}, scale, scale, scale < 1 ? cv::INTER_AREA : interpolationOf(task));
         };
     }
-    if (operation == "label") return [](const cv::Mat& in, cv::Mat& out) { cv::connectedComponents(in, out); };
+    if (operation == "label")
+        return [](const cv::Mat& in, cv::Mat& out) { cv::connectedComponents(in, out); };
     if (operation == "measure") {
         return [boxes = cv::Mat(), centres = cv::Mat()](const cv::Mat& in, cv::Mat& out) mutable {
             cv::connectedComponentsWithStats(in, out, boxes, centres);
         };
     }
     if (operation == "distance") {
-        return [](const cv::Mat& in, cv::Mat& out) { cv::distanceTransform(in, out, cv::DIST_L2, cv::DIST_MASK_PRECISE); };
+        return [](const cv::Mat& in, cv::Mat& out) {
+            cv::distanceTransform(in, out, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+        };
     }
     return {};
 }
@@ -92,16 +103,20 @@ double hostClock(const std::function<void()>& work) {
 }  // namespace
 
 extern "C" void reticleTimePeers(const PeerTask& task, std::vector<PeerTime>& times) {
-    const std::map<SampleType, int> depths{{SampleType::u8, CV_8U},   {SampleType::u16, CV_16U}, {SampleType::i16, CV_16S},
-                                           {SampleType::i32, CV_32S}, {SampleType::f32, CV_32F}, {SampleType::f64, CV_64F}};
+    const std::map<SampleType, int> depths{{SampleType::u8, CV_8U},   {SampleType::u16, CV_16U},
+                                           {SampleType::i16, CV_16S}, {SampleType::i32, CV_32S},
+                                           {SampleType::f32, CV_32F}, {SampleType::f64, CV_64F}};
     const Filter filter = filterFor(task);
     if (!filter || task.is3d() || !depths.contains(task.type)) return;
 
     std::vector<std::byte> colours = task.rgb ? task.interleaved() : std::vector<std::byte>();
     std::vector<cv::Mat> inputs;
-    if (task.rgb) inputs.emplace_back(task.shape.height, task.shape.width, CV_MAKETYPE(depths.at(task.type), 3), colours.data());
+    if (task.rgb)
+        inputs.emplace_back(task.shape.height, task.shape.width, CV_MAKETYPE(depths.at(task.type), 3),
+                            colours.data());
     for (int plane = 0; plane < task.planeCount() && !task.rgb; ++plane) {
-        inputs.emplace_back(task.shape.height, task.shape.width, depths.at(task.type), const_cast<std::byte*>(task.samples + plane * task.planeBytes()));
+        inputs.emplace_back(task.shape.height, task.shape.width, depths.at(task.type),
+                            const_cast<std::byte*>(task.samples + plane * task.planeBytes()));
     }
     std::vector<cv::Mat> outputs(inputs.size());
     try {

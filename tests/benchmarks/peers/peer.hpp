@@ -48,7 +48,8 @@ struct PeerTask {
         std::vector<std::byte> pixels(planeBytes() * shape.channels);
         for (int channel = 0; channel < shape.channels; ++channel) {
             for (std::size_t at = 0; at < planeBytes(); at += size) {
-                std::copy_n(samples + channel * planeBytes() + at, size, &pixels[at * shape.channels + channel * size]);
+                std::copy_n(samples + channel * planeBytes() + at, size,
+                            &pixels[at * shape.channels + channel * size]);
             }
         }
         return pixels;
