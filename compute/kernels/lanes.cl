@@ -34,18 +34,30 @@ INLINE Samples load_shifted(const __global Sample* at, int shift) {
 #endif
 }
 
+// 1.5 × 2^23: adding it rounds a small number to nearest and leaves that integer in the low bits.
+#define FLOAT_ROUNDER 12582912.0f
+
+INLINE Reals to_reals(Samples samples) {
+#if GPU_SHAPED && SAMPLE_BYTES <= 2
+    // A GPU converts at an eighth of the rate at which it adds.
+    const Ints bits = CONVERT_VECTOR(Ints, samples) + 0x4b400000;
+    return REINTERPRET(Floats, bits) - FLOAT_ROUNDER;
+#else
+    return CONVERT_VECTOR(Reals, samples);
+#endif
+}
+
 INLINE Reals load_reals(const __global Sample* at, int shift) {
-    return CONVERT_VECTOR(Reals, load_shifted(at, shift));
+    return to_reals(load_shifted(at, shift));
 }
 
 INLINE Samples to_samples(Reals values) {
 #if SAMPLE_BYTES <= 2
-    // Adding 1.5 × 2^23 rounds to nearest and leaves the integer in the low bits, with no slow conversion.
     EACH_LANE(i) {
         const float raised = values[i] > (float)SAMPLE_MIN ? values[i] : (float)SAMPLE_MIN;
         values[i] = raised < (float)SAMPLE_MAX ? raised : (float)SAMPLE_MAX;
     }
-    const Floats shifted = values + 12582912.0f;
+    const Floats shifted = values + FLOAT_ROUNDER;
     return CONVERT_VECTOR(Samples, REINTERPRET(Ints, shifted));
 #else
     Samples samples;

@@ -6,6 +6,18 @@
 namespace reticle {
 namespace {
 
+constexpr Halo halo{1, 1};
+constexpr int rowsPerItem = 4;
+
+KernelSpec derivativeKernel(const Device& device, const std::string& name, SampleType type) {
+    return {.file = concat("ops/edges/", name, ".cl"),
+            .entry = name,
+            .group = stripGroup(device),
+            .type = type,
+            .lanes = lanesFor(device, sizeof(float)),
+            .defines = {{"ROWS", rowsPerItem}}};
+}
+
 class Sobel final : public Stage {
 public:
     Sobel(const Arguments& arguments, std::span<const ImageInfo> inputs)
@@ -19,24 +31,48 @@ public:
 
     void compute(Device& device, std::span<const DeviceImage> inputs, const DeviceImage& output) override {
         const DeviceImage input = withBorder(device, inputs.front(), output.region(), halo, border_);
-        constexpr int rows = 4;
-        const KernelSpec spec{.file = "ops/edges/sobel.cl",
-                              .entry = "sobel",
-                              .group = stripGroup(device),
-                              .type = input.type(),
-                              .lanes = lanesFor(device, sizeof(float)),
-                              .defines = {{"ROWS", rows}}};
+        const KernelSpec spec = derivativeKernel(device, "sobel", input.type());
         forEachLaunch(device, output.region(), 20, [&](const Region& part) {
-            device.launch(spec, stripItems(output.view(part), spec.lanes, rows), input.view(part),
+            device.launch(spec, stripItems(output.view(part), spec.lanes, rowsPerItem), input.view(part),
                           output.view(part), component_);
         });
     }
 
 private:
-    static constexpr Halo halo{1, 1};
-
     int component_;
     Border border_;
+};
+
+class Gradient final : public Stage {
+public:
+    Gradient(const Arguments& arguments, std::span<const ImageInfo> inputs)
+        : Stage(inputs.front().asIntensity(SampleType::f32), Role::filter),
+          component_(arguments.choice<int>("output")),
+          readsSlices_(arguments.text("output") == "z" ||
+                       (arguments.text("output") == "magnitude" && arguments.flag("volume"))) {}
+
+    Region inputRegion(std::size_t /*input*/, const Region& output) const override {
+        return regionWithHalo(info(), withNeighbouringSlices(output), halo);
+    }
+
+    void compute(Device& device, std::span<const DeviceImage> inputs, const DeviceImage& output) override {
+        const DeviceImage input =
+            withBorder(device, inputs.front(), withNeighbouringSlices(output.region()), halo, {});
+        const KernelSpec spec = derivativeKernel(device, "gradient", input.type());
+        forEachLaunch(device, output.region(), 20, [&](const Region& part) {
+            device.launch(spec, stripItems(output.view(part), spec.lanes, rowsPerItem), input.view(part),
+                          output.view(part), component_, info().shape.width, info().shape.height,
+                          readsSlices_ ? info().shape.slices : 1, part.slices.begin);
+        });
+    }
+
+private:
+    Region withNeighbouringSlices(const Region& region) const {
+        return region.grown({0, 0, readsSlices_ ? 1 : 0}).within(info().region());
+    }
+
+    int component_;
+    bool readsSlices_;
 };
 
 }  // namespace
@@ -53,7 +89,19 @@ std::vector<Operation> edgeOperations() {
                       "output", {"magnitude", "x", "y", "direction"},
                       "The edge strength, one of its components, or its direction: atan2(y, x) in radians."),
                   borderParameter()},
-             .bind = bindStage<Sobel>}};
+             .bind = bindStage<Sobel>},
+            {.name = "gradient",
+             .title = "Gradient",
+             .category = "Edges",
+             .help = "The change from pixel to pixel: central differences, one-sided at the ends. Gives f32.",
+             .keywords = {"edges", "derivative", "slope", "difference"},
+             .parameters = {choiceParameter("output", {"magnitude", "x", "y", "z"},
+                                            "The steepness, or the change along one axis."),
+                            {.name = "volume",
+                             .type = ParameterType::boolean,
+                             .defaultValue = false,
+                             .help = "Includes the change along z in the magnitude."}},
+             .bind = bindStage<Gradient>}};
 }
 
 }  // namespace reticle

@@ -1,6 +1,6 @@
 // Sobel's 3×3 derivatives. A work-item walks down its strip and reads each row once.
 
-#include "kernels/lanes.cl"
+#include "ops/edges/magnitude.cl"
 
 enum { MAGNITUDE, ALONG_X, ALONG_Y, DIRECTION };
 
@@ -19,8 +19,8 @@ INLINE Floats weighted(Reals before, Reals centre, Reals after) {
 }
 
 INLINE Floats component_of(Floats x, Floats y, int component) {
-    if (component == MAGNITUDE) return sqrt_lanes(x * x + y * y);
-    if (component == DIRECTION) EACH_LANE(i) y[i] = atan2(y[i], x[i]);
+    if (component == MAGNITUDE) return magnitude_of(x, y, (Floats)0.0f);
+    if (component == DIRECTION) return atan2_lanes(y, x);
     if (component == ALONG_X) return x;
     return y;
 }
