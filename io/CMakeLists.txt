@@ -1,3 +1,6 @@
+find_package(TIFF 4.5 REQUIRED)
+find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
+find_library(DEFLATE_LIBRARY deflate REQUIRED)
 find_package(JPEG REQUIRED)
 # Debian ships OpenCV's CMake package only with all of its modules, which are a gigabyte.
 find_path(OPENCV_INCLUDE_DIR opencv2/imgcodecs.hpp PATH_SUFFIXES opencv5 opencv4 REQUIRED)
@@ -10,4 +13,5 @@ target_link_libraries(reticle-codecs PRIVATE ${OPENCV_CORE_LIBRARY} ${OPENCV_IMG
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp tiff/*.cpp)
 add_library(reticle-io STATIC ${sources})
-target_link_libraries(reticle-io PUBLIC reticle-compute Qt6::Core)
+target_link_libraries(reticle-io PUBLIC reticle-compute Qt6::Core PRIVATE TIFF::TIFF ${DEFLATE_LIBRARY})
+target_include_directories(reticle-io SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR})
