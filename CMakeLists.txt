@@ -11,6 +11,7 @@ find_package(CUDAToolkit QUIET)
 
 add_subdirectory(compute)
 add_subdirectory(io)
+add_subdirectory(batch)
 add_subdirectory(ui)
 add_subdirectory(app)
 

@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(reticle ${sources})
+target_link_libraries(reticle PRIVATE reticle-batch reticle-ui)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS RETICLE_VERSION="${PROJECT_VERSION}")
+find_package(CLI11 REQUIRED)
+target_link_libraries(reticle PRIVATE CLI11::CLI11)
+reticle_use_modules(reticle)

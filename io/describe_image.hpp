@@ -5,6 +5,11 @@
 
 namespace reticle {
 
+inline const char* nameOf(ImageKind kind) {
+    constexpr std::array names{"intensity", "mask", "labels2d", "labels3d"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
 /// Such as "512 × 512 u16, 2 channels, 17 slices".
 inline std::string describeImage(const ImageInfo& info) {
     std::string text = concat(info.shape.width, " × ", info.shape.height, ' ', nameOf(info.type));

@@ -2,12 +2,10 @@
 
 #include <QRegularExpression>
 
-#include "compute/base/text.hpp"
+#include "io/describe_image.hpp"
 
 namespace reticle::tiff {
 namespace {
-
-constexpr std::array kindNames{"intensity", "mask", "labels2d", "labels3d"};
 
 /// Descriptions are ASCII. Java's properties and JSON both read these escapes.
 std::string escaped(const QString& text) {
@@ -61,7 +59,7 @@ QByteArray ImageJDescription::format(const ImageInfo& info, int samples, const Q
 
     // The resolution tags are fractions of 32-bit numbers, which would round these.
     if (size != Calibration().pixelSize) add("reticle_pixel_size", concat(size[0], ' ', size[1], ' ', size[2]));
-    if (info.kind != ImageKind::intensity) add("reticle_kind", kindNames[static_cast<int>(info.kind)]);
+    if (info.kind != ImageKind::intensity) add("reticle_kind", nameOf(info.kind));
     if (info.roles != ChannelRoles()) add("reticle_roles", concat(info.roles.rgb ? "rgb" : "", info.roles.alpha ? "+alpha" : ""));
     if (!pipelineJson.isEmpty()) add("reticle_pipeline", escaped(QString::fromUtf8(pipelineJson).remove('\n')));
     return QByteArray::fromStdString(text);
@@ -73,8 +71,9 @@ StackLayout ImageJDescription::layout(double xResolution, double yResolution) co
     if (count("images") > layout.pageCount()) layout = {.slices = count("images")};
     layout.calibration = calibration(xResolution, yResolution);
 
-    const auto* kind = std::ranges::find(kindNames, values_.value("reticle_kind"));
-    if (kind != kindNames.end()) layout.kind = static_cast<ImageKind>(kind - kindNames.begin());
+    for (const ImageKind kind : {ImageKind::mask, ImageKind::labels2d, ImageKind::labels3d}) {
+        if (values_.value("reticle_kind") == nameOf(kind)) layout.kind = kind;
+    }
     if (const QByteArray roles = values_.value("reticle_roles"); !roles.isEmpty()) {
         layout.roles = {roles.contains("rgb"), roles.contains("alpha")};
     }

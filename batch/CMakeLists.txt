@@ -1,0 +1,3 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(reticle-batch STATIC ${sources})
+target_link_libraries(reticle-batch PUBLIC reticle-io)

@@ -1,0 +1,90 @@
+#include "batch/procedure.hpp"
+
+#include "compute/base/text.hpp"
+#include "compute/ops/registry.hpp"
+
+namespace reticle {
+namespace {
+
+class RedescribedSource final : public ImageSource {
+public:
+    RedescribedSource(const ImageInfo& info, std::shared_ptr<const ImageSource> source)
+        : ImageSource(info), source_(std::move(source)) {}
+
+    void read(const HostView& destination) const override { source_->read(destination); }
+
+private:
+    std::shared_ptr<const ImageSource> source_;
+};
+
+std::string causeOf(const StepError& error) {
+    return error.what() + error.causeOffset;
+}
+
+/// Makes the step read `id` where it read the source, except for the intensities that it measures.
+void redirectSource(Step& step, const std::string& id) {
+    if (step.input == sourceId) step.input = id;
+    for (const Parameter& parameter : operationNamed(step.operation).parameters) {
+        if (parameter.type != ParameterType::step && parameter.type != ParameterType::levelOrStep) continue;
+        Value& value = step.arguments.at(parameter.name);
+        if (value == Value(std::string(sourceId)) && step.operation != "measure") value = id;
+    }
+}
+
+Step& stepNamed(Pipeline& pipeline, const std::string& name) {
+    if (const auto step = std::ranges::find(pipeline, name, &Step::id); step != pipeline.end()) return *step;
+    const auto matches = std::ranges::count(pipeline, name, &Step::operation);
+    if (matches == 1) return *std::ranges::find(pipeline, name, &Step::operation);
+    if (matches > 1) throw UsageError(concat("there are ", matches, ' ', name, " steps. Give one an id, and name that"));
+
+    std::vector<std::string> names;
+    for (const Step& step : pipeline) names.push_back(step.id.empty() ? step.operation : step.id);
+    throw UsageError(concat("no step is named \"", name, "\". The steps are: ", names.empty() ? "none" : join(names, ", ")));
+}
+
+}  // namespace
+
+Pipeline Procedure::steps() const {
+    if (!channel) return pipeline;
+    Step choice = parseStep(concat("channel id=chosen_channel channel=", *channel));
+    while (std::ranges::count(pipeline, choice.id, &Step::id) > 0) choice.id += '_';
+    Pipeline all{choice};
+    for (const Step& step : pipeline) redirectSource(all.emplace_back(step), choice.id);
+    return all;
+}
+
+Plan Procedure::planFor(std::shared_ptr<const ImageSource> source) const {
+    if (calibration) source = std::make_shared<RedescribedSource>(Plan(source, {*calibration}).result()->info, source);
+    Plan plan(std::move(source), steps());
+    if (!plan.error()) return plan;
+
+    const StepError& error = *plan.error();
+    if (channel && error.stepIndex == 0) throw UsageError(causeOf(error));
+    const std::size_t index = error.stepIndex - (channel ? 1 : 0);
+    throw StepError(index, pipeline[index], causeOf(error));
+}
+
+void applySetting(Pipeline& pipeline, const std::string& setting) {
+    const std::size_t equals = setting.find('=');
+    const std::vector<std::string> names = split(setting.substr(0, equals), ". ");
+    if (equals == std::string::npos || names.size() != 2) {
+        throw UsageError("it must have the form STEP.PARAMETER=VALUE, as in median.radius=3");
+    }
+    setArgument(stepNamed(pipeline, names[0]), names[1], join(split(setting.substr(equals + 1), " "), " "));
+}
+
+Step parsePixelSize(const std::string& text) {
+    constexpr std::array names{"pixel_size", "pixel_size_y", "pixel_size_z"};
+    constexpr auto form = "it must be a length with its unit, as in 0.2um, or three, as in 0.2um,0.2um,1um";
+    const std::vector<std::string> sizes = split(text, ",");
+    if (sizes.size() != 1 && sizes.size() != names.size()) throw UsageError(form);
+    Step step = makeStep("calibrate");
+    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+        setArgument(step, names[axis], join(split(sizes[axis], " "), ""));
+        const auto* size = std::get_if<Quantity>(&step.arguments.at(names[axis]));
+        if (size == nullptr || size->amount <= 0) throw UsageError(form);
+    }
+    return step;
+}
+
+}  // namespace reticle

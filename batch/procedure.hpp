@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "compute/pipeline/plan.hpp"
+
+namespace reticle {
+
+/// What is done to each input, apart from where the results go.
+struct Procedure {
+    Pipeline pipeline;
+    /// The channel to work on, from 1. Measurements still see all channels.
+    std::optional<int> channel;
+    /// A `calibrate` step for the source itself, so that every step sees its result.
+    std::optional<Step> calibration;
+
+    /// The pipeline with the choice of channel written into it as a first step.
+    Pipeline steps() const;
+
+    /// Throws a UsageError for what does not suit this image.
+    Plan planFor(std::shared_ptr<const ImageSource> source) const;
+};
+
+// These throw a UsageError.
+
+/// `setting` has the form ID.PARAMETER=VALUE, where ID is a step's id or the operation of just one step.
+void applySetting(Pipeline& pipeline, const std::string& setting);
+
+/// From "0.2um", or "0.2um,0.2um,1um" for x, y and z.
+Step parsePixelSize(const std::string& text);
+
+}  // namespace reticle
