@@ -31,9 +31,13 @@ void print(const ImageInfo& info) {
     const std::string depth = info.shape.slices > 1 ? concat(" × ", size[2]) : "";
     std::cout << "Image:       " << describeImage(info) << '\n';
     if (info.kind != ImageKind::intensity) std::cout << "Kind:        " << nameOf(info.kind) << '\n';
-    std::cout << "Pixel size:  " << (unit.empty() ? "not calibrated" : concat(size[0], " × ", size[1], depth, ' ', unit)) << '\n';
+    std::cout << "Pixel size:  "
+              << (unit.empty() ? "not calibrated" : concat(size[0], " × ", size[1], depth, ' ', unit))
+              << '\n';
     if (frameInterval > 0) std::cout << concat("Frame step:  ", frameInterval, " s\n");
-    std::cout << "In memory:   " << formatBytes(static_cast<double>(info.region().sampleCount()) * bytesPerSample(info.type)) << '\n';
+    std::cout << "In memory:   "
+              << formatBytes(static_cast<double>(info.region().sampleCount()) * bytesPerSample(info.type))
+              << '\n';
 }
 
 void printSteps(const QString& path) {

@@ -18,7 +18,8 @@ constexpr auto stackHelp = "Read a folder of numbered images as one stack";
 constexpr auto jsonHelp = "Print JSON";
 
 /// An empty value is most often a shell variable that was never set.
-CLI::Option* addText(CLI::App& command, const std::string& name, std::string& value, const char* kind, const char* help) {
+CLI::Option* addText(CLI::App& command, const std::string& name, std::string& value, const char* kind,
+                     const char* help) {
     return command.add_option(name, value, help)->type_name(kind)->check([](const std::string& text) {
         return std::string(text.empty() ? "the value is empty" : "");
     });
@@ -28,11 +29,15 @@ void addRun(CLI::App& program, RunOptions& options) {
     CLI::App& run = *program.add_subcommand("run", "Run steps on an image, or convert it, without a window");
     run.add_option("INPUT", options.inputs, "An image file")->type_name("")->required();
     addText(run, "-p,--pipeline", options.pipeline, "FILE", pipelineHelp);
-    run.add_option("-s,--step", options.steps, "A step to add, such as \"median radius=2\"; see `reticle ops`")
-        ->type_name("STEP")->allow_extra_args(false);
+    run.add_option("-s,--step", options.steps,
+                   "A step to add, such as \"median radius=2\"; see `reticle ops`")
+        ->type_name("STEP")
+        ->allow_extra_args(false);
     run.add_option("--set", options.settings, "Change a step, named by its id or operation")
-        ->type_name("ID.PARAM=VALUE")->allow_extra_args(false);
-    addText(run, "-o,--output", options.output, "FILE", "The image to write: .tif, .png, .jpg, .bmp or .webp");
+        ->type_name("ID.PARAM=VALUE")
+        ->allow_extra_args(false);
+    addText(run, "-o,--output", options.output, "FILE",
+            "The image to write: .tif, .png, .jpg, .bmp or .webp");
     addText(run, "--table", options.table, "FILE", "The CSV file for the last step's table");
     addText(run, "--device", options.device, "ID", deviceHelp);
     run.add_option("--channel", options.channel, "The channel to work on, from 1")->type_name("N");
@@ -61,7 +66,8 @@ void addOps(CLI::App& program, OpsOptions& options) {
 }
 
 int runProgram(int argc, char** argv) {
-    CLI::App program("Interactive image analysis on CUDA and OpenCL. Without a subcommand, opens the window.", "reticle");
+    CLI::App program("Interactive image analysis on CUDA and OpenCL. Without a subcommand, opens the window.",
+                     "reticle");
     program.set_version_flag("--version", "reticle " RETICLE_VERSION);
     program.require_subcommand(0, 1);
 
@@ -76,7 +82,8 @@ int runProgram(int argc, char** argv) {
     OpsOptions ops;
     addOps(program, ops);
     bool listsDevicesAsJson = false;
-    CLI::App& devices = *program.add_subcommand("devices", "List the devices, and say what is missing for others");
+    CLI::App& devices =
+        *program.add_subcommand("devices", "List the devices, and say what is missing for others");
     devices.add_flag("--json", listsDevicesAsJson, jsonHelp);
     devices.callback([&] { devicesCommand(listsDevicesAsJson); });
 
@@ -84,7 +91,8 @@ int runProgram(int argc, char** argv) {
     program.parse_complete_callback([&] {
         for (const CLI::Option* option : windowOptions) {
             if (program.get_subcommands().empty() || option->empty()) continue;
-            throw UsageError(option->get_name() + " must come after the subcommand, as in: reticle run FILE --device ID");
+            throw UsageError(option->get_name() +
+                             " must come after the subcommand, as in: reticle run FILE --device ID");
         }
     });
     try {

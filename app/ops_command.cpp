@@ -64,7 +64,8 @@ void printJson(Operations operations) {
 }
 
 /// Categories come in the order of their first operations.
-void printByCategory(Operations operations, const char* headingStart, const char* headingEnd, void (*print)(const Operation&)) {
+void printByCategory(Operations operations, const char* headingStart, const char* headingEnd,
+                     void (*print)(const Operation&)) {
     for (const Operation& first : operations) {
         if (&*std::ranges::find(operations, first.category, &Operation::category) != &first) continue;
         std::cout << headingStart << first.category << headingEnd;
@@ -93,13 +94,17 @@ void printDetails(const Operation& operation) {
 }
 
 void printMarkdown(const Operation& operation) {
-    const auto cell = [](const std::string& text) { return QString(text.c_str()).replace('|', "\\|").toStdString(); };
+    const auto cell = [](const std::string& text) {
+        return QString(text.c_str()).replace('|', "\\|").toStdString();
+    };
     std::cout << "\n### " << operation.name << "\n\n" << operation.help << '\n';
-    if (!operation.parameters.empty()) std::cout << "\n| Parameter | Default | Takes | Meaning |\n|---|---|---|---|\n";
+    if (!operation.parameters.empty())
+        std::cout << "\n| Parameter | Default | Takes | Meaning |\n|---|---|---|---|\n";
     for (const Parameter& parameter : operation.parameters) {
         const std::string value = defaultOf(parameter);
-        std::cout << "| `" << parameter.name << "` | " << (value.empty() ? "none" : concat('`', cell(value), '`'))
-                  << " | " << cell(describeAccepted(parameter)) << " | " << cell(parameter.help) << " |\n";
+        std::cout << "| `" << parameter.name << "` | "
+                  << (value.empty() ? "none" : concat('`', cell(value), '`')) << " | "
+                  << cell(describeAccepted(parameter)) << " | " << cell(parameter.help) << " |\n";
     }
 }
 
@@ -107,7 +112,8 @@ void printMarkdown(const Operation& operation) {
 
 void opsCommand(const OpsOptions& options) {
     const bool isForAll = options.name.empty();
-    const Operations operations = isForAll ? Operations(allOperations()) : Operations(&operationNamed(options.name), 1);
+    const Operations operations =
+        isForAll ? Operations(allOperations()) : Operations(&operationNamed(options.name), 1);
     if (options.json) return printJson(operations);
     if (!isForAll) return (options.markdown ? printMarkdown : printDetails)(operations.front());
     if (options.markdown) {

@@ -15,7 +15,8 @@ Procedure procedureOf(const RunOptions& options) {
     Procedure procedure{.channel = options.channel};
     Pipeline& pipeline = procedure.pipeline;
     if (!options.pipeline.empty()) {
-        pipeline = interpretOption("-p", options.pipeline, [&] { return resolvePipeline(options.pipeline.c_str()); });
+        pipeline = interpretOption("-p", options.pipeline,
+                                   [&] { return resolvePipeline(options.pipeline.c_str()); });
     }
     for (const std::string& step : options.steps) {
         pipeline.push_back(interpretOption("-s", step, [&] { return parseStep(step); }));
@@ -38,7 +39,8 @@ JobFiles filesOf(const RunOptions& options) {
     if (!options.stack && QFileInfo(input.c_str()).isDir()) {
         throw UsageError(input + ": is a folder. Add --stack to read its images as one stack");
     }
-    return {input.c_str(), options.stack, options.output.c_str(), options.table.c_str(), options.overwrite, options.compress};
+    return {input.c_str(),         options.stack,     options.output.c_str(),
+            options.table.c_str(), options.overwrite, options.compress};
 }
 
 }  // namespace
@@ -47,10 +49,12 @@ void runCommand(const RunOptions& options) {
     const Procedure procedure = procedureOf(options);
     const FileJob job(filesOf(options), procedure);
     const bool printsTable = options.output.empty() && options.table.empty();
-    if (printsTable && !job.makesTable()) throw UsageError("there is nowhere to put the result. Add -o OUT.tif");
+    if (printsTable && !job.makesTable())
+        throw UsageError("there is nowhere to put the result. Add -o OUT.tif");
 
     std::unique_ptr<Device> device;
-    if (options.device != "auto") device = interpretOption("--device", options.device, [&] { return openDevice(options.device); });
+    if (options.device != "auto")
+        device = interpretOption("--device", options.device, [&] { return openDevice(options.device); });
     std::optional<Evaluator> evaluator;
     const std::shared_ptr<const Table> table = job.run([&]() -> Evaluator& {
         if (!device) device = openDevice(options.device);

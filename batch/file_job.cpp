@@ -31,8 +31,10 @@ FileJob::FileJob(JobFiles files, const Procedure& procedure)
         checkCanSave(files_.image, plan_.result()->info, files_.overwrite);
     }
     if (!files_.table.isEmpty()) {
-        if (!makesTable()) throw usageError(files_.table, "no step makes a table. Add one that does, such as histogram");
-        if (isSameFile(files_.table, files_.image)) throw usageError(files_.table, "is named for both the image and the table");
+        if (!makesTable())
+            throw usageError(files_.table, "no step makes a table. Add one that does, such as histogram");
+        if (isSameFile(files_.table, files_.image))
+            throw usageError(files_.table, "is named for both the image and the table");
         checkKeepsInput(files_.table);
         checkCanWrite(files_.table, files_.overwrite);
     }
@@ -45,7 +47,8 @@ std::shared_ptr<const Table> FileJob::run(const std::function<Evaluator&()>& eva
         std::shared_ptr<const Table> table = isTableWanted ? evaluator().table(plan_.lastTable()) : nullptr;
         if (!files_.image.isEmpty()) {
             const NodePtr& result = plan_.result();
-            const std::shared_ptr<const ImageSource> image = result->source ? result->source : evaluator().hostSource(result);
+            const std::shared_ptr<const ImageSource> image =
+                result->source ? result->source : evaluator().hostSource(result);
             saveImage(files_.image, *image, {files_.overwrite, steps_, files_.compress});
         }
         if (!files_.table.isEmpty()) saveTable(files_.table, *table, files_.overwrite);

@@ -26,8 +26,8 @@ public:
 
     bool makesTable() const { return plan_.lastTable() != nullptr; }
 
-    /// Returns the table, unless there is none or only the image was asked for. `evaluator` is called only if there is
-    /// something to compute.
+    /// Returns the table, unless there is none or only the image was asked for. `evaluator` is called only if
+    /// there is something to compute.
     std::shared_ptr<const Table> run(const std::function<Evaluator&()>& evaluator) const;
 
 private:

@@ -35,11 +35,13 @@ Step& stepNamed(Pipeline& pipeline, const std::string& name) {
     if (const auto step = std::ranges::find(pipeline, name, &Step::id); step != pipeline.end()) return *step;
     const auto matches = std::ranges::count(pipeline, name, &Step::operation);
     if (matches == 1) return *std::ranges::find(pipeline, name, &Step::operation);
-    if (matches > 1) throw UsageError(concat("there are ", matches, ' ', name, " steps. Give one an id, and name that"));
+    if (matches > 1)
+        throw UsageError(concat("there are ", matches, ' ', name, " steps. Give one an id, and name that"));
 
     std::vector<std::string> names;
     for (const Step& step : pipeline) names.push_back(step.id.empty() ? step.operation : step.id);
-    throw UsageError(concat("no step is named \"", name, "\". The steps are: ", names.empty() ? "none" : join(names, ", ")));
+    throw UsageError(concat("no step is named \"", name,
+                            "\". The steps are: ", names.empty() ? "none" : join(names, ", ")));
 }
 
 }  // namespace
@@ -54,7 +56,8 @@ Pipeline Procedure::steps() const {
 }
 
 Plan Procedure::planFor(std::shared_ptr<const ImageSource> source) const {
-    if (calibration) source = std::make_shared<RedescribedSource>(Plan(source, {*calibration}).result()->info, source);
+    if (calibration)
+        source = std::make_shared<RedescribedSource>(Plan(source, {*calibration}).result()->info, source);
     Plan plan(std::move(source), steps());
     if (!plan.error()) return plan;
 

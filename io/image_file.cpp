@@ -55,7 +55,8 @@ void saveImage(const QString& path, const ImageSource& image, const SaveOptions&
     checkCanSave(path, image.info(), options.overwrite);
     OutputFile file(path, options.overwrite);
     if (endsInOneOf(path, tiffSuffixes())) {
-        tiff::write(file, image, {options.pipeline.empty() ? "" : pipelineToJson(options.pipeline), options.compress});
+        tiff::write(file, image,
+                    {options.pipeline.empty() ? "" : pipelineToJson(options.pipeline), options.compress});
     } else {
         encodePicture(file, image);
     }

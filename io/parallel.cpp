@@ -7,7 +7,8 @@
 
 namespace reticle {
 
-void forEachInParallel(std::size_t count, std::size_t maxThreads, const std::function<void(std::size_t)>& work) {
+void forEachInParallel(std::size_t count, std::size_t maxThreads,
+                       const std::function<void(std::size_t)>& work) {
     std::atomic<std::size_t> next = 0;
     const auto takeTurns = [&] {
         try {

@@ -24,7 +24,9 @@ bool decodeChunk(TIFF* tiff, const Page& page, const ChunkPlace& place, std::byt
     if (page.needsRgbaInterface) return decodeAsRgba(tiff, page, place, rows, to);
 
     const auto size = static_cast<tmsize_t>(page.chunkRowBytes() * rows);
-    if (isTiled) return TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, place.x, place.y, 0, place.sample), to, size) == size;
+    if (isTiled)
+        return TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, place.x, place.y, 0, place.sample), to,
+                                   size) == size;
     return TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, place.y, place.sample), to, size) == size;
 }
 

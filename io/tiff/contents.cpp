@@ -22,7 +22,8 @@ double pagesPromisedByMetaMorph(const Handle& handle) {
     constexpr std::uint32_t planeTableTag = 33629;
     std::uint32_t planes = 0;
     const void* entries = nullptr;
-    if (TIFFFindField(handle.get(), planeTableTag, TIFF_ANY) != nullptr) TIFFGetField(handle.get(), planeTableTag, &planes, &entries);
+    if (TIFFFindField(handle.get(), planeTableTag, TIFF_ANY) != nullptr)
+        TIFFGetField(handle.get(), planeTableTag, &planes, &entries);
     return planes;
 }
 
@@ -32,7 +33,9 @@ std::vector<Page> adjacentPages(const SharedFile& file, const Page& first, doubl
         file.failAsDamaged(concat("its description promises ", count, " planes, more than its ",
                                   formatBytes(static_cast<double>(file.size())), " hold"));
     }
-    if (count > maxPages) throw FileError(file.path(), concat("has ", count, " planes, beyond the limit of ", maxPages, ". Export it in parts"));
+    if (count > maxPages)
+        throw FileError(file.path(), concat("has ", count, " planes, beyond the limit of ", maxPages,
+                                            ". Export it in parts"));
     std::vector<Page> pages(static_cast<std::size_t>(count), first);
     for (std::size_t i = 0; i < pages.size(); ++i) *pages[i].rawOffset += i * first.rawBytes();
     return pages;
@@ -41,7 +44,8 @@ std::vector<Page> adjacentPages(const SharedFile& file, const Page& first, doubl
 /// `promised` is the number of pages according to the description, or 0.
 std::vector<Page> readPages(Handle& handle, const Page& first, double promised) {
     const SharedFile& file = handle.file();
-    if (promised > 1 && first.rawOffset && TIFFLastDirectory(handle.get()) != 0) return adjacentPages(file, first, promised);
+    if (promised > 1 && first.rawOffset && TIFFLastDirectory(handle.get()) != 0)
+        return adjacentPages(file, first, promised);
 
     std::vector<Page> pages{first};
     for (std::size_t index = 1; TIFFLastDirectory(handle.get()) == 0; ++index) {
@@ -49,8 +53,9 @@ std::vector<Page> readPages(Handle& handle, const Page& first, double promised) 
         if (isThumbnail(handle, first)) continue;
         const Page& page = pages.emplace_back(readPage(handle, index));
         if (page.info().shape != first.info().shape || page.type != first.type) {
-            throw FileError(file.path(), concat("page ", index + 1, " is ", describeImage(page.info()), ", but page 1 is ",
-                                                describeImage(first.info()), ". Save pages that differ as separate files"));
+            throw FileError(file.path(), concat("page ", index + 1, " is ", describeImage(page.info()),
+                                                ", but page 1 is ", describeImage(first.info()),
+                                                ". Save pages that differ as separate files"));
         }
     }
     return pages;
@@ -59,17 +64,21 @@ std::vector<Page> readPages(Handle& handle, const Page& first, double promised) 
 /// Where ImageJ's axes do not account for the pages, only a plain stack is beyond doubt.
 StackLayout fittedToPages(StackLayout layout, const SharedFile& file, std::size_t pageCount, int samples) {
     const auto pages = static_cast<double>(pageCount);
-    if (samples > 1 && layout.channels == samples && layout.pageCount() == pages * samples) layout.channels = 1;
-    if (layout.pageCount() < pages && layout.pageCount() == layout.slices) layout.slices = static_cast<int>(pageCount);
+    if (samples > 1 && layout.channels == samples && layout.pageCount() == pages * samples)
+        layout.channels = 1;
+    if (layout.pageCount() < pages && layout.pageCount() == layout.slices)
+        layout.slices = static_cast<int>(pageCount);
     if (layout.pageCount() != pages) {
-        file.failAsDamaged(concat("its description promises ", layout.pageCount(), " planes, but it has ", pageCount));
+        file.failAsDamaged(
+            concat("its description promises ", layout.pageCount(), " planes, but it has ", pageCount));
     }
     return layout;
 }
 
 ImageInfo infoOf(const StackLayout& layout, const Page& page, const SharedFile& file) {
     if (std::int64_t{layout.channels} * page.samples > maxChannels) {
-        throw FileError(file.path(), concat("has more than the limit of ", maxChannels, " channels. Export it as a stack"));
+        throw FileError(file.path(), concat("has more than the limit of ", maxChannels,
+                                            " channels. Export it as a stack"));
     }
     ImageInfo info = page.info();
     info.shape = {page.width, page.height, layout.channels * page.samples, layout.slices, layout.frames};
@@ -95,7 +104,8 @@ Contents readContents(const SharedFile& file) {
     const int resolutionUnit = handle.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
 
     std::optional<StackLayout> layout;
-    double promised = std::max(pagesPromisedByTifffile(description, first.info().shape), pagesPromisedByMetaMorph(handle));
+    double promised =
+        std::max(pagesPromisedByTifffile(description, first.info().shape), pagesPromisedByMetaMorph(handle));
     if (const auto imageJ = ImageJDescription::parse(description)) {
         layout = imageJ->layout(xResolution, yResolution);
         promised = layout->pageCount() / (layout->channels == first.samples ? first.samples : 1);
@@ -106,8 +116,10 @@ Contents readContents(const SharedFile& file) {
     if (!layout) layout = layoutFromOme(description, file.path(), pages.size(), first.samples);
     if (!layout) layout = layoutFromTifffile(description, pages.size());
     if (!layout) layout = StackLayout{.slices = static_cast<int>(pages.size())};
-    if (Calibration& calibration = layout->calibration; !calibration.isCalibrated() && resolutionUnit != RESUNIT_NONE) {
-        const Calibration plain = calibrationFromResolution(xResolution, yResolution, resolutionUnit == RESUNIT_INCH ? "inch" : "cm");
+    if (Calibration& calibration = layout->calibration;
+        !calibration.isCalibrated() && resolutionUnit != RESUNIT_NONE) {
+        const Calibration plain = calibrationFromResolution(xResolution, yResolution,
+                                                            resolutionUnit == RESUNIT_INCH ? "inch" : "cm");
         if (plain.isCalibrated()) calibration = {plain.pixelSize, plain.unit, calibration.frameInterval};
     }
 
@@ -115,7 +127,8 @@ Contents readContents(const SharedFile& file) {
         layout->pages.resize(pages.size());
         std::iota(layout->pages.begin(), layout->pages.end(), 0);
     }
-    return {infoOf(*layout, first, file), std::move(pages), std::move(layout->pages), TIFFIsByteSwapped(handle.get()) != 0};
+    return {infoOf(*layout, first, file), std::move(pages), std::move(layout->pages),
+            TIFFIsByteSwapped(handle.get()) != 0};
 }
 
 }  // namespace reticle::tiff

@@ -38,7 +38,8 @@ std::vector<std::uint64_t> nearestFraction(double value) {
 }  // namespace
 
 std::string Directory::header() const {
-    if (offsetBytes_ == 4) return littleEndian({TIFF_LITTLEENDIAN, TIFF_VERSION_CLASSIC}, 2) + littleEndian({8}, 4);
+    if (offsetBytes_ == 4)
+        return littleEndian({TIFF_LITTLEENDIAN, TIFF_VERSION_CLASSIC}, 2) + littleEndian({8}, 4);
     return littleEndian({TIFF_LITTLEENDIAN, TIFF_VERSION_BIG, 8, 0}, 2) + littleEndian({16}, 8);
 }
 
@@ -51,7 +52,8 @@ void Directory::setLong(int tag, std::uint64_t value) {
 }
 
 void Directory::setOffsets(int tag, const std::vector<std::uint64_t>& values) {
-    entries_[tag] = {offsetBytes_ == 4 ? TIFF_LONG : TIFF_LONG8, values.size(), littleEndian(values, offsetBytes_)};
+    entries_[tag] = {offsetBytes_ == 4 ? TIFF_LONG : TIFF_LONG8, values.size(),
+                     littleEndian(values, offsetBytes_)};
 }
 
 void Directory::setFraction(int tag, double value) {
@@ -64,7 +66,8 @@ void Directory::setText(int tag, const std::string& text) {
 
 std::string Directory::encode(std::uint64_t position, std::uint64_t next) const {
     std::string table = littleEndian({entries_.size()}, offsetBytes_ == 4 ? 2 : 8);
-    const std::uint64_t valuesStart = position + table.size() + entries_.size() * (4 + 2 * offsetBytes_) + offsetBytes_;
+    const std::uint64_t valuesStart =
+        position + table.size() + entries_.size() * (4 + 2 * offsetBytes_) + offsetBytes_;
     std::string values;
     for (const auto& [tag, entry] : entries_) {
         table += littleEndian({static_cast<std::uint64_t>(tag), static_cast<std::uint64_t>(entry.type)}, 2);

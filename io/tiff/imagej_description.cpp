@@ -21,8 +21,10 @@ QString unescaped(const QByteArray& value) {
     static const QRegularExpression escape(R"(\\u([0-9A-Fa-f]{4}))");
     // Older versions of ImageJ wrote the micro sign as its one Latin-1 byte.
     QString text = value.startsWith('\xb5') ? QString::fromLatin1(value) : QString::fromUtf8(value);
-    for (auto match = escape.match(text); match.hasMatch(); match = escape.match(text, match.capturedStart() + 1)) {
-        text.replace(match.capturedStart(), match.capturedLength(), QChar(match.captured(1).toUShort(nullptr, 16)));
+    for (auto match = escape.match(text); match.hasMatch();
+         match = escape.match(text, match.capturedStart() + 1)) {
+        text.replace(match.capturedStart(), match.capturedLength(),
+                     QChar(match.captured(1).toUShort(nullptr, 16)));
     }
     return text;
 }
@@ -58,10 +60,13 @@ QByteArray ImageJDescription::format(const ImageInfo& info, int samples, const Q
     if (frameInterval > 0) add("finterval", frameInterval);
 
     // The resolution tags are fractions of 32-bit numbers, which would round these.
-    if (size != Calibration().pixelSize) add("reticle_pixel_size", concat(size[0], ' ', size[1], ' ', size[2]));
+    if (size != Calibration().pixelSize)
+        add("reticle_pixel_size", concat(size[0], ' ', size[1], ' ', size[2]));
     if (info.kind != ImageKind::intensity) add("reticle_kind", nameOf(info.kind));
-    if (info.roles != ChannelRoles()) add("reticle_roles", concat(info.roles.rgb ? "rgb" : "", info.roles.alpha ? "+alpha" : ""));
-    if (!pipelineJson.isEmpty()) add("reticle_pipeline", escaped(QString::fromUtf8(pipelineJson).remove('\n')));
+    if (info.roles != ChannelRoles())
+        add("reticle_roles", concat(info.roles.rgb ? "rgb" : "", info.roles.alpha ? "+alpha" : ""));
+    if (!pipelineJson.isEmpty())
+        add("reticle_pipeline", escaped(QString::fromUtf8(pipelineJson).remove('\n')));
     return QByteArray::fromStdString(text);
 }
 
@@ -87,16 +92,20 @@ std::string ImageJDescription::unit(const char* key, const std::string& fallback
 Calibration ImageJDescription::calibration(double xResolution, double yResolution) const {
     Calibration found{.unit = unit("unit", "")};
     if (const QByteArrayList exact = values_.value("reticle_pixel_size").split(' '); exact.size() == 3) {
-        std::ranges::transform(exact, found.pixelSize.begin(), [](const QByteArray& size) { return sizeOrOne(size.toDouble()); });
-    } else if (found.unit == "inch" && xResolution > 1 && !calibrationFromResolution(xResolution, yResolution, "inch").isCalibrated()) {
+        std::ranges::transform(exact, found.pixelSize.begin(),
+                               [](const QByteArray& size) { return sizeOrOne(size.toDouble()); });
+    } else if (found.unit == "inch" && xResolution > 1 &&
+               !calibrationFromResolution(xResolution, yResolution, "inch").isCalibrated()) {
         // ImageJ takes a screen's resolution for a calibration, and saves it as one.
         found.unit.clear();
     } else if (found.isCalibrated()) {
         found.pixelSize = {pixelSizeFrom(xResolution),
                            convertLength(pixelSizeFrom(yResolution), unit("yunit", found.unit), found.unit),
-                           convertLength(sizeOrOne(values_.value("spacing").toDouble()), unit("zunit", found.unit), found.unit)};
+                           convertLength(sizeOrOne(values_.value("spacing").toDouble()),
+                                         unit("zunit", found.unit), found.unit)};
     }
-    found.frameInterval = inSeconds(values_.value("finterval").toDouble(), unescaped(values_.value("tunit", "s")));
+    found.frameInterval =
+        inSeconds(values_.value("finterval").toDouble(), unescaped(values_.value("tunit", "s")));
     return found;
 }
 

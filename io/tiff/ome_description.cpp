@@ -23,7 +23,8 @@ struct OmeImage {
 };
 
 [[noreturn]] void refuse(const QString& path, const std::string& cause) {
-    throw FileError(path, concat("its OME description ", cause, ". Export the image again, one series to a file"));
+    throw FileError(path,
+                    concat("its OME description ", cause, ". Export the image again, one series to a file"));
 }
 
 std::vector<OmeImage> parseImages(const QByteArray& description, const QString& path) {
@@ -39,8 +40,9 @@ std::vector<OmeImage> parseImages(const QByteArray& description, const QString& 
         std::vector<TiffData>& runs = images.back().runs;
         if (xml.name() == u"TiffData") runs.push_back({attributes});
         if (xml.name() == u"UUID" && !runs.empty()) {
-            runs.back().isInThisFile = ownUuid.isEmpty() ? attributes.value("FileName") == QFileInfo(path).fileName()
-                                                         : xml.readElementText().trimmed() == ownUuid;
+            runs.back().isInThisFile = ownUuid.isEmpty()
+                                           ? attributes.value("FileName") == QFileInfo(path).fileName()
+                                           : xml.readElementText().trimmed() == ownUuid;
         }
     }
     if (xml.hasError()) refuse(path, "is damaged: " + xml.errorString().toStdString());
@@ -51,16 +53,21 @@ Calibration calibrationOf(const QXmlStreamAttributes& pixels) {
     const auto text = [&](const QString& name, const QString& fallback) {
         return pixels.hasAttribute(name) ? pixels.value(name).toString() : fallback;
     };
-    const auto unitOf = [&](const QString& size) { return canonicalUnit(text(size + "Unit", "um").toStdString()); };
+    const auto unitOf = [&](const QString& size) {
+        return canonicalUnit(text(size + "Unit", "um").toStdString());
+    };
     Calibration calibration;
     if (pixels.value("PhysicalSizeX").toDouble() > 0) calibration.unit = unitOf("PhysicalSizeX");
     for (int axis = 0; axis < 3 && calibration.isCalibrated(); ++axis) {
         const QString name = QString("PhysicalSize") + "XYZ"[axis];
         const double fallback = axis == 1 ? calibration.pixelSize[0] : 1;
-        calibration.pixelSize[axis] = pixels.hasAttribute(name)
-                ? convertLength(sizeOrOne(pixels.value(name).toDouble()), unitOf(name), calibration.unit) : fallback;
+        calibration.pixelSize[axis] =
+            pixels.hasAttribute(name)
+                ? convertLength(sizeOrOne(pixels.value(name).toDouble()), unitOf(name), calibration.unit)
+                : fallback;
     }
-    calibration.frameInterval = inSeconds(pixels.value("TimeIncrement").toDouble(), text("TimeIncrementUnit", "s"));
+    calibration.frameInterval =
+        inSeconds(pixels.value("TimeIncrement").toDouble(), text("TimeIncrementUnit", "s"));
     return calibration;
 }
 
@@ -68,21 +75,25 @@ Calibration calibrationOf(const QXmlStreamAttributes& pixels) {
 using PlacedPages = std::map<std::array<int, 3>, std::size_t>;
 
 PlacedPages placePages(const OmeImage& image, const QString& path, std::size_t pageCount, int samples) {
-    const auto size = [&](const char* name, int divisor) { return std::max(image.pixels.value(name).toInt() / divisor, 1); };
+    const auto size = [&](const char* name, int divisor) {
+        return std::max(image.pixels.value(name).toInt() / divisor, 1);
+    };
     const StackLayout whole{size("SizeC", samples), size("SizeZ", 1), size("SizeT", 1)};
     const QString order = image.pixels.value("DimensionOrder").toString().remove("XY");
 
     PlacedPages placed;
     for (const auto& [run, isInThisFile] : image.runs.empty() ? std::vector<TiffData>(1) : image.runs) {
         if (!isInThisFile) continue;
-        const std::size_t first = whole.positionOf({run.value("FirstC").toInt(), run.value("FirstZ").toInt(), run.value("FirstT").toInt()}, order);
+        const std::size_t first = whole.positionOf(
+            {run.value("FirstC").toInt(), run.value("FirstZ").toInt(), run.value("FirstT").toInt()}, order);
         const std::size_t firstPage = run.value("IFD").toUInt();
         double count = run.hasAttribute("IFD") ? 1 : whole.pageCount() - static_cast<double>(first);
         for (const char* name : {"NumPlanes", "PlaneCount"}) {
             if (run.hasAttribute(name)) count = run.value(name).toUInt();
         }
         if (static_cast<double>(firstPage) + count > static_cast<double>(pageCount)) {
-            refuse(path, concat("needs ", static_cast<double>(firstPage) + count, " pages, but the file is truncated after ", pageCount));
+            refuse(path, concat("needs ", static_cast<double>(firstPage) + count,
+                                " pages, but the file is truncated after ", pageCount));
         }
         for (std::size_t i = 0; static_cast<double>(i) < count; ++i) {
             const PlaneIndex plane = whole.planeAt(first + i, order);
@@ -104,15 +115,18 @@ StackLayout layoutOf(const PlacedPages& placed, const QString& path) {
     layout.slices = static_cast<int>(used[1].size());
     layout.channels = static_cast<int>(used[2].size());
     if (layout.pageCount() != static_cast<double>(placed.size())) {
-        refuse(path, concat("places only ", placed.size(), " of ", layout.pageCount(), " planes in this file"));
+        refuse(path,
+               concat("places only ", placed.size(), " of ", layout.pageCount(), " planes in this file"));
     }
     return layout;
 }
 
 }  // namespace
 
-std::optional<StackLayout> layoutFromOme(const QByteArray& description, const QString& path, std::size_t pageCount, int samples) {
-    if (!description.trimmed().startsWith('<') || !description.contains("openmicroscopy.org")) return std::nullopt;
+std::optional<StackLayout> layoutFromOme(const QByteArray& description, const QString& path,
+                                         std::size_t pageCount, int samples) {
+    if (!description.trimmed().startsWith('<') || !description.contains("openmicroscopy.org"))
+        return std::nullopt;
     std::optional<StackLayout> layout;
     for (const OmeImage& image : parseImages(description, path)) {
         const PlacedPages placed = placePages(image, path, pageCount, samples);
@@ -126,14 +140,16 @@ std::optional<StackLayout> layoutFromOme(const QByteArray& description, const QS
         // Further series, such as stage positions, follow as frames.
         if (series.channels != layout->channels || series.slices != layout->slices || series.frames > 1 ||
             series.calibration.pixelSize != layout->calibration.pixelSize) {
-            refuse(path, concat("has another series from page ", series.pages.front() + 1, " on, which does not stack with the first"));
+            refuse(path, concat("has another series from page ", series.pages.front() + 1,
+                                " on, which does not stack with the first"));
         }
         layout->pages.insert(layout->pages.end(), series.pages.begin(), series.pages.end());
         layout->frames += 1;
         layout->calibration.frameInterval = 0;
     }
     if (layout && layout->pages.size() < pageCount) {
-        refuse(path, concat("accounts for only ", layout->pages.size(), " of the file's ", pageCount, " pages"));
+        refuse(path,
+               concat("accounts for only ", layout->pages.size(), " of the file's ", pageCount, " pages"));
     }
     return layout;
 }

@@ -30,7 +30,8 @@ bool isPlanar(const Handle& handle) {
 }
 
 bool codecGivesRgb(const Handle& handle) {
-    return compressionOf(handle) == COMPRESSION_JPEG && photometricOf(handle) == PHOTOMETRIC_YCBCR && !isPlanar(handle);
+    return compressionOf(handle) == COMPRESSION_JPEG && photometricOf(handle) == PHOTOMETRIC_YCBCR &&
+           !isPlanar(handle);
 }
 
 /// libtiff forgets these settings with each directory.
@@ -47,7 +48,8 @@ bool hasHorizontalPredictor(const Handle& handle) {
     // Without a codec that knows it, libtiff treats the tag as a private one, with another signature.
     const TIFFField* tag = TIFFFindField(handle.get(), TIFFTAG_PREDICTOR, TIFF_ANY);
     std::uint16_t predictor = PREDICTOR_NONE;
-    if (tag != nullptr && TIFFFieldPassCount(tag) == 0) TIFFGetField(handle.get(), TIFFTAG_PREDICTOR, &predictor);
+    if (tag != nullptr && TIFFFieldPassCount(tag) == 0)
+        TIFFGetField(handle.get(), TIFFTAG_PREDICTOR, &predictor);
     return predictor == PREDICTOR_HORIZONTAL;
 }
 
@@ -77,8 +79,9 @@ ChannelRoles rolesOf(const Handle& handle, const Page& page) {
     const int photometric = photometricOf(handle);
     const bool isColour = photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR;
     // Some programs write RGBA without saying what the fourth sample is.
-    const bool alpha = (page.samples > 1 && extraCount > 0 && extras[extraCount - 1] != EXTRASAMPLE_UNSPECIFIED) ||
-                       (isColour && page.samples == 4 && page.bits == 8);
+    const bool alpha =
+        (page.samples > 1 && extraCount > 0 && extras[extraCount - 1] != EXTRASAMPLE_UNSPECIFIED) ||
+        (isColour && page.samples == 4 && page.bits == 8);
     return {isColour && page.samples == (alpha ? 4 : 3), alpha};
 }
 
@@ -91,7 +94,9 @@ void readSizes(const Handle& handle, std::size_t index, Page& page) {
                                      : std::min(handle.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), height);
     const auto [least, greatest] = std::minmax({width, height, chunkWidth, chunkHeight});
     if (least == 0 || greatest > maxSide) {
-        refuse(handle, index, concat("claims ", width, " × ", height, " pixels, but a side must be from 1 to 2^30. The file is probably damaged"));
+        refuse(handle, index,
+               concat("claims ", width, " × ", height,
+                      " pixels, but a side must be from 1 to 2^30. The file is probably damaged"));
     }
     page.width = static_cast<int>(width);
     page.height = static_cast<int>(height);
@@ -99,7 +104,8 @@ void readSizes(const Handle& handle, std::size_t index, Page& page) {
     page.chunkHeight = static_cast<int>(chunkHeight);
 }
 
-/// The most that a byte can expand to. Codecs that are not named here can store a blank image in almost nothing.
+/// The most that a byte can expand to. Codecs that are not named here can store a blank image in almost
+/// nothing.
 double maxExpansion(int compression) {
     switch (compression) {
     case COMPRESSION_PACKBITS:
@@ -125,28 +131,35 @@ void checkChunks(const Handle& handle, std::size_t index, Page& page) {
     const std::int64_t chunksDown = divideUp<std::int64_t>(page.height, page.chunkHeight);
 
     const std::uint64_t start = TIFFGetStrileOffset(handle.get(), 0);
-    bool isOneRun = isStoredAsIs && !isTiled && handle.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB;
+    bool isOneRun =
+        isStoredAsIs && !isTiled && handle.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB;
     double total = 0;
     for (std::uint32_t chunk = 0; chunk < chunks; ++chunk) {
         const std::int64_t rowsLeft = page.height - (isTiled ? 0 : chunk % chunksDown * page.chunkHeight);
-        const double rows = isTiled ? page.chunkHeight : static_cast<double>(std::min<std::int64_t>(rowsLeft, page.chunkHeight));
+        const double rows = isTiled ? page.chunkHeight
+                                    : static_cast<double>(std::min<std::int64_t>(rowsLeft, page.chunkHeight));
         const double decoded = rows * static_cast<double>(page.chunkRowBytes());
         const std::uint64_t offset = TIFFGetStrileOffset(handle.get(), chunk);
-        const double stored = isStoredAsIs ? decoded : static_cast<double>(TIFFGetStrileByteCount(handle.get(), chunk));
+        const double stored =
+            isStoredAsIs ? decoded : static_cast<double>(TIFFGetStrileByteCount(handle.get(), chunk));
         const bool isPlaced = offset > 0 || compression == COMPRESSION_OJPEG;
         if (!isPlaced || !file.holds(offset, stored) || decoded > stored * maxExpansion(compression)) {
             file.failAsDamaged(concat("page ", index + 1, " claims ", page.width, " × ", page.height,
-                                      " pixels, more than the file's ", formatBytes(static_cast<double>(file.size())), " hold"));
+                                      " pixels, more than the file's ",
+                                      formatBytes(static_cast<double>(file.size())), " hold"));
         }
         isOneRun = isOneRun && static_cast<double>(offset - start) == total;
         total += decoded;
     }
     if (isOneRun) {
         page.rawOffset = start;
-        page.chunkHeight = static_cast<int>(std::clamp<std::size_t>(bandBytes / page.chunkRowBytes(), 1, page.height));
+        page.chunkHeight =
+            static_cast<int>(std::clamp<std::size_t>(bandBytes / page.chunkRowBytes(), 1, page.height));
     }
     if (static_cast<double>(page.chunkRowBytes()) * page.chunkHeight > maxChunkBytes) {
-        refuse(handle, index, concat("has a strip or tile beyond the limit of ", formatBytes(maxChunkBytes), ". Export it in tiles"));
+        refuse(handle, index,
+               concat("has a strip or tile beyond the limit of ", formatBytes(maxChunkBytes),
+                      ". Export it in tiles"));
     }
 }
 
@@ -154,10 +167,13 @@ void checkChunks(const Handle& handle, std::size_t index, Page& page) {
 
 Page readPage(Handle& handle, std::size_t index) {
     if (TIFFIsCODECConfigured(compressionOf(handle)) == 0) {
-        refuse(handle, index, concat("has compression ", compressionOf(handle), ", which libtiff lacks. Export it uncompressed or with LZW"));
+        refuse(handle, index,
+               concat("has compression ", compressionOf(handle),
+                      ", which libtiff lacks. Export it uncompressed or with LZW"));
     }
     if (handle.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1) {
-        refuse(handle, index, "holds a whole volume, which is not supported. Export it with a page for each slice");
+        refuse(handle, index,
+               "holds a whole volume, which is not supported. Export it with a page for each slice");
     }
     configureCodec(handle);
     Page page{.directoryOffset = TIFFCurrentDirOffset(handle.get())};
@@ -167,10 +183,14 @@ Page readPage(Handle& handle, std::size_t index) {
     page.sampleFormat = handle.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
     page.roles = rolesOf(handle, page);
 
-    page.needsRgbaInterface = photometricOf(handle) == PHOTOMETRIC_YCBCR && page.samples == 3 && !codecGivesRgb(handle);
+    page.needsRgbaInterface =
+        photometricOf(handle) == PHOTOMETRIC_YCBCR && page.samples == 3 && !codecGivesRgb(handle);
     const std::optional<SampleType> type = typeFor(page.sampleFormat, page.bits);
     if (!type || (page.needsRgbaInterface && page.bits != 8)) {
-        refuse(handle, index, concat("has ", page.bits, "-bit samples of a kind that is not supported, such as complex numbers. Export it as integers or floats"));
+        refuse(handle, index,
+               concat("has ", page.bits,
+                      "-bit samples of a kind that is not supported, such as complex numbers. Export it as "
+                      "integers or floats"));
     }
     page.type = *type;
     page.isPlanar = isPlanar(handle) && !page.needsRgbaInterface;

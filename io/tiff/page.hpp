@@ -32,7 +32,9 @@ struct Page {
     std::optional<std::uint64_t> rawOffset;
 
     ImageInfo info() const { return {{width, height, samples}, type, roles}; }
-    std::size_t chunkRowBytes() const { return (static_cast<std::size_t>(chunkWidth) * chunkSamples * bits + 7) / 8; }
+    std::size_t chunkRowBytes() const {
+        return (static_cast<std::size_t>(chunkWidth) * chunkSamples * bits + 7) / 8;
+    }
     /// Of a page with a rawOffset.
     std::uint64_t rawBytes() const { return chunkRowBytes() * height * (isPlanar ? samples : 1); }
 };

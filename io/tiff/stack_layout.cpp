@@ -55,7 +55,8 @@ std::optional<StackLayout> layoutFromTifffile(const QByteArray& description, std
     const QString axes = json["axes"].toString().toUpper();
     StackLayout layout;
     QString order;
-    for (int i = 0; i < axes.size() && axes[i] != 'Y' && layout.pageCount() < static_cast<double>(pageCount); ++i) {
+    for (int i = 0; i < axes.size() && axes[i] != 'Y' && layout.pageCount() < static_cast<double>(pageCount);
+         ++i) {
         if (shape[i].toInt() == 1) continue;
         const QChar letter = axes[i] == 'C' || axes[i] == 'T' ? axes[i] : 'Z';
         if (order.contains(letter) || shape[i].toInt() < 1) return std::nullopt;
@@ -84,18 +85,12 @@ Calibration calibrationFromResolution(double x, double y, const std::string& uni
     return {{pixelSizeFrom(x, scale), pixelSizeFrom(y, scale), 1}, readable};
 }
 
-double convertLength(double length, const std::string& from, const std::string& to) {
-    const std::optional<double> fromMetres = metresPerUnit(from);
-    const std::optional<double> toMetres = metresPerUnit(to);
-    if (from == to || !fromMetres || !toMetres) return length;
-    return QString::number(length * *fromMetres / *toMetres, 'g', 14).toDouble();
-}
-
 double inSeconds(double time, const QString& unit) {
     static const QHash<QString, double> secondsIn{
-        {"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6}, {"ms", 1e-3},    {"msec", 1e-3}, {"s", 1},       {"sec", 1},
-        {"second", 1}, {"seconds", 1}, {"min", 60},  {"minute", 60}, {"minutes", 60}, {"h", 3600},    {"hr", 3600},
-        {"hour", 3600}, {"hours", 3600}, {"d", 86400}, {"day", 86400}, {"days", 86400}};
+        {"ns", 1e-9},    {"us", 1e-6},    {"µs", 1e-6},   {"ms", 1e-3},   {"msec", 1e-3},
+        {"s", 1},        {"sec", 1},      {"second", 1},  {"seconds", 1}, {"min", 60},
+        {"minute", 60},  {"minutes", 60}, {"h", 3600},    {"hr", 3600},   {"hour", 3600},
+        {"hours", 3600}, {"d", 86400},    {"day", 86400}, {"days", 86400}};
     return std::isfinite(time) && time > 0 ? time * secondsIn.value(unit.toLower()) : 0;
 }
 

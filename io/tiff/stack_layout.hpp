@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compute/image/image_info.hpp"
+#include "compute/ops/basic/lengths.hpp"
 
 namespace reticle::tiff {
 
@@ -38,9 +39,6 @@ double pagesPromisedByTifffile(const QByteArray& description, const Shape& page)
 
 /// For TIFF's own resolution, in pixels per `unit`. Uncalibrated for what screens and printers use.
 Calibration calibrationFromResolution(double x, double y, const std::string& unit);
-
-/// A length in the unit `to`; unchanged if either unit is unknown.
-double convertLength(double length, const std::string& from, const std::string& to);
 
 /// 0 for an unknown unit.
 double inSeconds(double time, const QString& unit);

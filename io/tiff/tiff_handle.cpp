@@ -27,20 +27,24 @@ void SharedFile::readRows(std::uint64_t offset, std::size_t rowBytes, std::size_
         }
         const ssize_t received = preadv(descriptor(), parts.data(), count, static_cast<off_t>(offset + done));
         if (received == 0) failAsDamaged("it has become shorter since it was opened");
-        if (received < 0 && errno != EINTR) throw FileError(path(), "cannot be read: " + qt_error_string().toStdString());
+        if (received < 0 && errno != EINTR)
+            throw FileError(path(), "cannot be read: " + qt_error_string().toStdString());
         done += std::max<ssize_t>(received, 0);
     }
 }
 
 void SharedFile::failAsDamaged(const std::string& evidence) const {
-    throw FileError(path(), concat("the TIFF is truncated or damaged: ", evidence, ". Copy or export it again"));
+    throw FileError(path(),
+                    concat("the TIFF is truncated or damaged: ", evidence, ". Copy or export it again"));
 }
 
 Handle::Handle(const SharedFile& file) : file_(file) {
-    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+    const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
+                                                                                   TIFFOpenOptionsFree);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), noteError, this);
     // Warnings are mostly about the private tags that every microscope adds.
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(
+        options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
     // "mc": no memory mapping, and strips as they are stored.
     tiff_.reset(TIFFClientOpenExt(
         "TIFF", "rmc", this, read, [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; }, seek,
@@ -52,7 +56,8 @@ Handle::Handle(const SharedFile& file) : file_(file) {
 void Handle::check(bool succeeded, std::size_t page) {
     const std::string reason = std::exchange(error_, {});
     if (succeeded) return;
-    file_.failAsDamaged(concat("page ", page + 1, " cannot be read", reason.empty() ? "" : concat(" (", reason, ')')));
+    file_.failAsDamaged(
+        concat("page ", page + 1, " cannot be read", reason.empty() ? "" : concat(" (", reason, ')')));
 }
 
 tmsize_t Handle::read(thandle_t self, void* to, tmsize_t bytes) {
@@ -74,7 +79,8 @@ toff_t Handle::seek(thandle_t self, toff_t offset, int whence) {
     return handle.position_ = offset;
 }
 
-int Handle::noteError(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format, va_list values) {
+int Handle::noteError(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
+                      va_list values) {
     std::string& error = static_cast<Handle*>(self)->error_;
     if (error.empty()) error = QString::vasprintf(format, values).remove("TIFF: ").toStdString();
     return 1;

@@ -23,7 +23,8 @@ public:
     }
 
     /// Reads adjacent rows of the file into rows that lie `pitch` bytes apart.
-    void readRows(std::uint64_t offset, std::size_t rowBytes, std::size_t rows, std::byte* to, std::size_t pitch) const;
+    void readRows(std::uint64_t offset, std::size_t rowBytes, std::size_t rows, std::byte* to,
+                  std::size_t pitch) const;
 
     [[noreturn]] void failAsDamaged(const std::string& evidence) const;
 

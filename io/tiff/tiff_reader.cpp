@@ -25,7 +25,10 @@ struct Task {
 class TiffSource final : public ImageSource {
 public:
     TiffSource(std::unique_ptr<SharedFile> file, Contents contents)
-        : ImageSource(contents.info), file_(std::move(file)), contents_(std::move(contents)), decoder_(*file_) {}
+        : ImageSource(contents.info),
+          file_(std::move(file)),
+          contents_(std::move(contents)),
+          decoder_(*file_) {}
 
     void read(const HostView& destination) const override {
         const Region& wanted = destination.region;
@@ -34,19 +37,23 @@ public:
         std::vector<Task> tasks;
         for (std::int64_t stack = 0; stack < stacks.planeCount(); ++stack) {
             PlaneIndex plane = stacks.plane(stack);
-            for (plane.channel = roundDown(wanted.channels.begin, samples); plane.channel < wanted.channels.end; plane.channel += samples) {
+            for (plane.channel = roundDown(wanted.channels.begin, samples);
+                 plane.channel < wanted.channels.end; plane.channel += samples) {
                 addTasks(tasks, plane, wanted);
             }
         }
-        const std::size_t threads = 1 + wanted.sampleCount() * bytesPerSample(destination.type) / bytesPerThread;
-        forEachInParallel(tasks.size(), threads, [&](std::size_t i) { run(tasks[i], destination.view(tasks[i].part)); });
+        const std::size_t threads =
+            1 + wanted.sampleCount() * bytesPerSample(destination.type) / bytesPerThread;
+        forEachInParallel(tasks.size(), threads,
+                          [&](std::size_t i) { run(tasks[i], destination.view(tasks[i].part)); });
     }
 
 private:
     /// For the page whose first sample is `plane`.
     void addTasks(std::vector<Task>& tasks, PlaneIndex plane, const Region& wanted) const {
         const Shape& shape = info().shape;
-        const std::int64_t position = (std::int64_t{plane.frame} * shape.slices + plane.slice) * shape.channels + plane.channel;
+        const std::int64_t position =
+            (std::int64_t{plane.frame} * shape.slices + plane.slice) * shape.channels + plane.channel;
         const std::size_t index = contents_.pageOrder[position / contents_.pages.front().samples];
         const Page& page = contents_.pages[index];
         const int together = page.isPlanar ? 1 : page.samples;
@@ -54,8 +61,10 @@ private:
             Region chunk = wanted.with(plane);
             chunk.channels = Interval{0, together}.shifted(plane.channel + sample);
             if (chunk.within(wanted).isEmpty()) continue;
-            for (int y = roundDown(wanted.y.begin, page.chunkHeight); y < wanted.y.end; y += page.chunkHeight) {
-                for (int x = roundDown(wanted.x.begin, page.chunkWidth); x < wanted.x.end; x += page.chunkWidth) {
+            for (int y = roundDown(wanted.y.begin, page.chunkHeight); y < wanted.y.end;
+                 y += page.chunkHeight) {
+                for (int x = roundDown(wanted.x.begin, page.chunkWidth); x < wanted.x.end;
+                     x += page.chunkWidth) {
                     chunk.x = {x, x + page.chunkWidth};
                     chunk.y = {y, y + page.chunkHeight};
                     tasks.push_back({{index, x, y, sample}, chunk.channels.begin, chunk.within(wanted)});
@@ -69,13 +78,16 @@ private:
         const Region& part = task.part;
         const std::size_t rowBytes = page.chunkRowBytes();
         if (!page.rawOffset) {
-            const bool isWholeChunk = part.x.size() == std::min(page.chunkWidth, page.width - task.place.x) &&
-                                      part.y.size() == std::min(page.chunkHeight, page.height - task.place.y) &&
-                                      (page.isPlanar || part.channels.size() == page.samples);
+            const bool isWholeChunk =
+                part.x.size() == std::min(page.chunkWidth, page.width - task.place.x) &&
+                part.y.size() == std::min(page.chunkHeight, page.height - task.place.y) &&
+                (page.isPlanar || part.channels.size() == page.samples);
             const ChunkDecoder::Bytes chunk = decoder_.decode(page, task.place, !isWholeChunk);
             return distribute(task, chunk.get() + (part.y.begin - task.place.y) * rowBytes, to);
         }
-        const std::uint64_t offset = *page.rawOffset + (static_cast<std::uint64_t>(task.place.sample) * page.height + part.y.begin) * rowBytes;
+        const std::uint64_t offset =
+            *page.rawOffset +
+            (static_cast<std::uint64_t>(task.place.sample) * page.height + part.y.begin) * rowBytes;
         if (page.chunkSamples == 1 && !needsUnpacking(page)) return readInPlace(page, offset, to);
 
         const std::size_t bytes = rowBytes * part.y.size();
@@ -93,9 +105,11 @@ private:
         const int rowsAtOnce = to.region.x.size() == page.width ? rows : 1;
         offset += static_cast<std::uint64_t>(to.region.x.begin) * sampleBytes;
         for (int y = 0; y < rows; y += rowsAtOnce) {
-            file_->readRows(offset + y * page.chunkRowBytes(), to.rowBytes(), rowsAtOnce, to.data + y * pitch, pitch);
+            file_->readRows(offset + y * page.chunkRowBytes(), to.rowBytes(), rowsAtOnce, to.data + y * pitch,
+                            pitch);
         }
-        for (int y = 0; contents_.isByteSwapped && y < rows; ++y) swapByteOrder(to.data + y * pitch, to.rowBytes(), page.bits);
+        for (int y = 0; contents_.isByteSwapped && y < rows; ++y)
+            swapByteOrder(to.data + y * pitch, to.rowBytes(), page.bits);
     }
 
     /// Copies the task's part out of decoded rows, of which `row` is the first that is wanted.
@@ -107,9 +121,12 @@ private:
         std::vector<std::byte> unpacked(needsUnpacking(page) ? page.chunkWidth * pixelBytes : 0);
         for (int y = part.y.begin; y < part.y.end; ++y, row += page.chunkRowBytes()) {
             if (!unpacked.empty() && !unpackRow(page, row, unpacked.data())) {
-                throw FileError(file_->path(), concat("page ", task.place.page + 1, " has values of 2^63 or more, which no sample type holds. Export it as 64-bit floats"));
+                throw FileError(file_->path(), concat("page ", task.place.page + 1,
+                                                      " has values of 2^63 or more, which no sample type "
+                                                      "holds. Export it as 64-bit floats"));
             }
-            const std::byte* first = (unpacked.empty() ? row : unpacked.data()) + (part.x.begin - task.place.x) * pixelBytes;
+            const std::byte* first =
+                (unpacked.empty() ? row : unpacked.data()) + (part.x.begin - task.place.x) * pixelBytes;
             for (PlaneIndex plane = part.plane(0); plane.channel < part.channels.end; ++plane.channel) {
                 copyStrided(first + (plane.channel - task.firstChannel) * sampleBytes, page.chunkSamples,
                             to.row(plane, y), 1, part.x.size(), sampleBytes);
@@ -125,7 +142,8 @@ private:
 }  // namespace
 
 bool hasSignature(const QByteArray& start) {
-    return start.startsWith("II*") || start.startsWith("II+") || start == QByteArrayView("MM\0*", 4) || start == QByteArrayView("MM\0+", 4);
+    return start.startsWith("II*") || start.startsWith("II+") || start == QByteArrayView("MM\0*", 4) ||
+           start == QByteArrayView("MM\0+", 4);
 }
 
 std::shared_ptr<ImageSource> open(const QString& path) {

@@ -45,7 +45,8 @@ std::vector<std::byte> deflated(const std::vector<std::byte>& bytes) {
         libdeflate_alloc_compressor(deflateLevel), libdeflate_free_compressor);
     if (!compressor) throw std::bad_alloc();
     std::vector<std::byte> packed(libdeflate_zlib_compress_bound(compressor.get(), bytes.size()));
-    packed.resize(libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), packed.data(), packed.size()));
+    packed.resize(
+        libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), packed.data(), packed.size()));
     return packed;
 }
 
@@ -67,7 +68,8 @@ public:
         // Deflate can make noise a little larger.
         const double bytesPerPage = directoryBytes + pageBytes * (options.compress ? 1.01 : 1);
         if (bytesPerPage * static_cast<double>(directoryCount_) + 128 > options.maxClassicBytes) {
-            isBigTiff_ = options.compress || !isImageJType(info.type) || bytesPerPage + 128 > options.maxClassicBytes;
+            isBigTiff_ =
+                options.compress || !isImageJType(info.type) || bytesPerPage + 128 > options.maxClassicBytes;
             if (!isBigTiff_) directoryCount_ = 1;
         }
     }
@@ -80,7 +82,8 @@ public:
         strips_.clear();
         if (!options_.compress) {
             const std::uint64_t pageBytes = rowBytes_ * info_.shape.height;
-            for (std::size_t page = 0; page < directoryCount_; ++page) strips_.push_back({file_.position() + page * pageBytes, pageBytes});
+            for (std::size_t page = 0; page < directoryCount_; ++page)
+                strips_.push_back({file_.position() + page * pageBytes, pageBytes});
         }
         writePlanes(image);
 
@@ -105,12 +108,16 @@ private:
     bool usesPredictor() const { return options_.compress && bytesPerSample(info_.type) <= 2; }
 
     void writePlanes(const ImageSource& image) {
-        if (const auto* inMemory = dynamic_cast<const HostImage*>(&image)) return writePiece(inMemory->view());
+        if (const auto* inMemory = dynamic_cast<const HostImage*>(&image))
+            return writePiece(inMemory->view());
 
-        const auto bytesOf = [&](const Region& piece) { return static_cast<std::size_t>(piece.sampleCount()) * bytesPerSample(info_.type); };
+        const auto bytesOf = [&](const Region& piece) {
+            return static_cast<std::size_t>(piece.sampleCount()) * bytesPerSample(info_.type);
+        };
         std::unique_ptr<std::byte[]> buffer;
         std::size_t capacity = 0;
-        forEachPiece(info_.region(), {info_.shape.width, bandRows_, samples_ > 1},
+        forEachPiece(
+            info_.region(), {info_.shape.width, bandRows_, samples_ > 1},
             [&](const Region& piece) { return bytesOf(piece) <= options_.pieceBytes; },
             [&](const Region& piece) {
                 if (bytesOf(piece) > capacity) {
@@ -126,7 +133,8 @@ private:
     /// `piece` is compact, and has whole rows.
     void writePiece(const HostView& piece) {
         const Region& region = piece.region;
-        if (samples_ == 1 && !options_.compress) return file_.write(piece.data, region.sampleCount() * bytesPerSample(info_.type));
+        if (samples_ == 1 && !options_.compress)
+            return file_.write(piece.data, region.sampleCount() * bytesPerSample(info_.type));
 
         const std::size_t bandsPerPage = divideUp(region.y.size(), bandRows_);
         const std::size_t bandCount = bandsPerPage * region.planeCount() / samples_;
@@ -134,11 +142,13 @@ private:
             std::vector<std::vector<std::byte>> bands(std::min(bandsAtOnce, bandCount - first));
             forEachInParallel(bands.size(), bands.size(), [&](std::size_t i) {
                 const int top = region.y.begin + static_cast<int>((first + i) % bandsPerPage) * bandRows_;
-                const PlaneIndex plane = region.plane(static_cast<std::int64_t>((first + i) / bandsPerPage) * samples_);
+                const PlaneIndex plane =
+                    region.plane(static_cast<std::int64_t>((first + i) / bandsPerPage) * samples_);
                 bands[i] = encodeBand(piece, plane, Interval{top, top + bandRows_}.within(region.y));
             });
             for (const std::vector<std::byte>& band : bands) {
-                if (options_.compress) strips_.push_back({static_cast<std::uint64_t>(file_.position()), band.size()});
+                if (options_.compress)
+                    strips_.push_back({static_cast<std::uint64_t>(file_.position()), band.size()});
                 file_.write(band.data(), band.size());
             }
         }
@@ -154,7 +164,8 @@ private:
                             row + sample * sampleBytes, samples_, info_.shape.width, sampleBytes);
             }
             if (!usesPredictor()) continue;
-            (sampleBytes == 1 ? applyPredictor<std::uint8_t> : applyPredictor<std::uint16_t>)(row, rowBytes_, samples_);
+            (sampleBytes == 1 ? applyPredictor<std::uint8_t> : applyPredictor<std::uint16_t>)(row, rowBytes_,
+                                                                                              samples_);
         }
         if (options_.compress) return deflated(band);
         return band;
@@ -162,13 +173,17 @@ private:
 
     Directory directory(std::size_t page) const {
         Directory tags(isBigTiff_);
-        const auto setForEachSample = [&](int tag, std::uint64_t value) { tags.setShorts(tag, std::vector<std::uint64_t>(samples_, value)); };
+        const auto setForEachSample = [&](int tag, std::uint64_t value) {
+            tags.setShorts(tag, std::vector<std::uint64_t>(samples_, value));
+        };
         const auto setShort = [&](int tag, std::uint64_t value) { tags.setShorts(tag, {value}); };
         tags.setLong(TIFFTAG_IMAGEWIDTH, info_.shape.width);
         tags.setLong(TIFFTAG_IMAGELENGTH, info_.shape.height);
         setShort(TIFFTAG_SAMPLESPERPIXEL, samples_);
         setForEachSample(TIFFTAG_BITSPERSAMPLE, 8 * bytesPerSample(info_.type));
-        if (lowestSample(info_.type) < 0) setForEachSample(TIFFTAG_SAMPLEFORMAT, isFloat(info_.type) ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_INT);
+        if (lowestSample(info_.type) < 0)
+            setForEachSample(TIFFTAG_SAMPLEFORMAT,
+                             isFloat(info_.type) ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_INT);
         setShort(TIFFTAG_PHOTOMETRIC, samples_ > 1 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
         if (samples_ > 1) setShort(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
         if (samples_ > 3) setShort(TIFFTAG_EXTRASAMPLES, EXTRASAMPLE_UNASSALPHA);
@@ -190,7 +205,8 @@ private:
         tags.setFraction(TIFFTAG_XRESOLUTION, 1 / info_.calibration.pixelSize[0]);
         tags.setFraction(TIFFTAG_YRESOLUTION, 1 / info_.calibration.pixelSize[1]);
         if (page == 0) {
-            tags.setText(TIFFTAG_IMAGEDESCRIPTION, ImageJDescription::format(info_, samples_, options_.pipelineJson).toStdString());
+            tags.setText(TIFFTAG_IMAGEDESCRIPTION,
+                         ImageJDescription::format(info_, samples_, options_.pipelineJson).toStdString());
             tags.setText(TIFFTAG_SOFTWARE, "Reticle");
         }
         return tags;

@@ -20,7 +20,8 @@ public:
     std::uint64_t take() {
         if (hasByteOrder(bits_)) {
             std::uint64_t value = 0;
-            for (int shift = 0; shift < bits_; shift += 8) value |= std::to_integer<std::uint64_t>(*next_++) << shift;
+            for (int shift = 0; shift < bits_; shift += 8)
+                value |= std::to_integer<std::uint64_t>(*next_++) << shift;
             return value;
         }
         if (bits_ <= 32) return takePacked(bits_);
@@ -30,7 +31,8 @@ public:
 
 private:
     std::uint64_t takePacked(int bits) {
-        for (; available_ < bits; available_ += 8) pending_ = pending_ << 8U | std::to_integer<unsigned>(*next_++);
+        for (; available_ < bits; available_ += 8)
+            pending_ = pending_ << 8U | std::to_integer<unsigned>(*next_++);
         available_ -= bits;
         return pending_ >> available_ & ((std::uint64_t{1} << bits) - 1);
     }
@@ -63,11 +65,13 @@ bool unpack(const Page& page, const std::byte* stored, T* samples) {
         if constexpr (std::is_floating_point_v<T>) {
             samples[i] = shortFloat(value, page.bits);
         } else {
-            if (page.hasOddPredictor && std::cmp_greater_equal(i, page.chunkSamples)) value += samples[i - page.chunkSamples];
+            if (page.hasOddPredictor && std::cmp_greater_equal(i, page.chunkSamples))
+                value += samples[i - page.chunkSamples];
             value <<= unused;
             const bool isSigned = page.sampleFormat == SAMPLEFORMAT_INT;
             if (!isSigned && !std::in_range<T>(value >> unused)) return false;
-            samples[i] = isSigned ? static_cast<T>(static_cast<std::int64_t>(value) >> unused) : static_cast<T>(value >> unused);
+            samples[i] = isSigned ? static_cast<T>(static_cast<std::int64_t>(value) >> unused)
+                                  : static_cast<T>(value >> unused);
         }
     }
     return true;
@@ -81,7 +85,8 @@ bool needsUnpacking(const Page& page) {
 }
 
 bool unpackRow(const Page& page, const std::byte* stored, std::byte* samples) {
-    return visitSampleType(page.type, [&]<class T>(T) { return unpack(page, stored, reinterpret_cast<T*>(samples)); });
+    return visitSampleType(page.type,
+                           [&]<class T>(T) { return unpack(page, stored, reinterpret_cast<T*>(samples)); });
 }
 
 void swapByteOrder(std::byte* stored, std::size_t bytes, int bits) {
