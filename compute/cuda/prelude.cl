@@ -57,6 +57,7 @@ INLINE u32 get_global_id(int axis) {
 #define atomic_cmpxchg atomicCAS
 #define atomic_inc(address) atomicAdd(address, 1)
 #define atom_add atomicAdd
+#define atom_max atomicMax
 
 INLINE u32 popcount(u32 bits) {
     return __popc(bits);

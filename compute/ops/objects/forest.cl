@@ -1,0 +1,25 @@
+// Disjoint sets that many work-items search and join at once. A node holds its own number minus its
+// parent's, so that zeroed memory is a forest of roots.
+
+typedef volatile __global u32* Forest;
+
+// Halves the path on its way. That races with others, but whichever store wins names an ancestor.
+INLINE u32 find_root(Forest forest, u32 node) {
+    for (u32 step = forest[node]; step != 0;) {
+        const u32 next_step = forest[node - step];
+        if (next_step != 0) forest[node] = step + next_step;
+        node -= step;
+        step = next_step;
+    }
+    return node;
+}
+
+// The lowest number becomes the root, whatever the order of the calls.
+INLINE void unite(Forest forest, u32 a, u32 b) {
+    for (;;) {
+        a = find_root(forest, a);
+        b = find_root(forest, b);
+        const u32 low = min(a, b), high = max(a, b);
+        if (a == b || atomic_cmpxchg((__global u32*)forest + high, 0u, high - low) == 0) return;
+    }
+}
