@@ -45,14 +45,72 @@ Expectation median(const Arguments& arguments, const Inputs& inputs) {
     return expectFiltered(inputs.front(), inputs.front()->info().type, Tolerance::exact, at);
 }
 
-Cases medianCases() {
-    using enum SampleType;
+using enum SampleType;
+
+/// The reference's time grows with the window, so large ones get images of their own.
+Cases onShape(const std::vector<std::string>& steps, const std::vector<SampleType>& types, Shape shape,
+              const std::vector<Content>& contents) {
+    Cases cases;
+    for (const std::string& step : steps) {
+        for (const SampleType type : types) {
+            for (const Content content : contents) cases.push_back({step, {shape, type}, content});
+        }
+    }
+    return cases;
+}
+
+/// Selection networks, but for the images with NaN.
+Cases smallWindows() {
     return joined({casesFor({"median radius=1"}, everyType, Content::extremes),
                    casesFor({"median radius=2 border=mirror"}, fastTypes),
                    casesFor({"median radius=3 border=zero", "median radius=0", "median radius=1 radius_z=1",
                              "median radius=2.5 shape=disk percentile=20"},
                             {u16}),
-                   casesFor({"median radius=6 shape=disk"}, {u16, i32})});
+                   casesFor({"median radius=4 radius_y=0 percentile=100"}, {u8})});
+}
+
+/// Bit planes of each capacity on a GPU, and sliding on a CPU.
+Cases mediumWindows() {
+    using enum Content;
+    return joined(
+        {casesFor({"median radius=7 shape=disk"}, {u16}),
+         onShape({"median radius=6 percentile=12.5"}, everyType, {70, 9}, {extremes}),
+         onShape({"median radius=7 percentile=0", "median radius=6 percentile=100 border=zero"}, {u8, f32},
+                 {37, 23}, {missing, sparse}),
+         onShape({"median radius=9 border=mirror", "median radius=15", "median radius=17.5 shape=disk"},
+                 {u16}, {135, 7}, {noise, scene}),
+         onShape({"median radius=3 radius_z=2", "median radius=4 radius_y=3 radius_z=2.5 shape=disk"}, {u16},
+                 {35, 5, 2, 6, 2}, {noise})});
+}
+
+/// Sliding, with each test for a window's members and both sizes of block numbers.
+Cases largeWindows() {
+    using enum Content;
+    return joined(
+        {onShape({"median radius=23"}, everyType, {21, 10}, {extremes}),
+         onShape({"median radius=23 percentile=90", "median radius=24.5 shape=disk border=mirror"}, {f32},
+                 {37, 13}, {missing}),
+         onShape({"median radius=2 radius_y=100 border=zero"}, {u16}, {140, 12},
+                 {noise, scene, constant, sparse}),
+         onShape({"median radius=1.5 radius_y=99 shape=disk percentile=30"}, {u16}, {9, 230}, {scene}),
+         onShape({"median radius=7 radius_z=7 shape=disk", "median radius=1 radius_y=7 radius_z=6"}, {u16},
+                 {9, 4, 2, 9}, {noise}),
+         onShape({"median radius=255 border=mirror", "median radius=255 radius_y=255 radius_z=2"}, {u8},
+                 {3, 2}, {noise})});
+}
+
+/// Column histograms on a CPU, across their tiles and up to the counts that they can hold.
+Cases byteBoxes() {
+    using enum Content;
+    return joined(
+        {onShape({"median radius=6"}, {u8}, {270, 70}, {scene}),
+         onShape({"median radius=3 radius_y=2 radius_z=2 percentile=75"}, {u8}, {20, 7, 2, 4}, {noise}),
+         onShape({"median radius=127", "median radius=127 percentile=99"}, {u8}, {4, 3},
+                 {extremes, constant})});
+}
+
+Cases medianCases() {
+    return joined({smallWindows(), mediumWindows(), largeWindows(), byteBoxes()});
 }
 
 const Registration registration{{"median", median, medianCases}};

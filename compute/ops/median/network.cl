@@ -2,12 +2,12 @@
 
 #include "kernels/ordered_lanes.cl"
 
-// NVIDIA's multipliers idle while its min/max units are the bottleneck, so they take over part of the work:
+// NVIDIA's multipliers idle while its min/max units are the bottleneck, so they take over two in three:
 // the greater of two is their sum less the lesser, also for the bits of floats and of packed pairs. The
 // factors are arguments, or the compiler would turn the products into additions for the busy unit.
 INLINE Ordered greater_of(Ordered a, Ordered b, Ordered lesser, int exchange, u32 one, u32 minus_one) {
 #if PTX_ARCHITECTURE >= 70 && SAMPLE_BYTES <= 4
-    if (exchange % 4 < SUMS) {
+    if (exchange % 3 != 0) {
         UNROLL
         for (int i = 0; i < sizeof a / sizeof(u32); ++i) {
             u32 sum;

@@ -34,7 +34,6 @@ void filterByNetwork(Device& device, const RankFilter& filter, const DeviceImage
                           .defines = {{"ROWS", rows},
                                       {"RADIUS_Y", filter.footprint.halo().y},
                                       {"RUNS", runsOf(filter.footprint)},
-                                      {"SUMS", 2},
                                       {"RANK", rank}},
                           .generate = [&] { return selectionNetwork(filter.footprint, rank, rows); }};
     forEachLaunch(device, output.region(), 3.0 * cells, [&](const Region& part) {

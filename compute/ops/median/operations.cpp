@@ -40,6 +40,10 @@ public:
             withBorder(device, inputs.front(), output.region(), footprint_.halo(), border_);
         if (suitsNetwork(filter)) {
             filterByNetwork(device, filter, input, output);
+        } else if (suitsBitPlanes(device, filter)) {
+            filterByBitPlanes(device, filter, input, output);
+        } else if (suitsHistograms(device, filter, input.type())) {
+            filterByHistograms(device, filter, input, output);
         } else {
             filterBySliding(device, filter, input, output);
         }

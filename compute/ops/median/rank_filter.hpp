@@ -16,6 +16,14 @@ struct RankFilter {
     int rankAmong(std::int64_t samples) const {
         return static_cast<int>(static_cast<double>(samples - 1) * percentile / 100);
     }
+
+    /// For kernels: rankAmong() for every count that a window can have, or nothing if all windows are full.
+    Buffer uploadRanks(Device& device) const {
+        if (!skipsNaN) return {};
+        std::vector<std::int32_t> ranks(footprint.count() + 1);
+        for (int samples = 1; samples < std::ssize(ranks); ++samples) ranks[samples] = rankAmong(samples);
+        return device.upload(ranks);
+    }
 };
 
 // Each method takes an input that can be read a halo outside the output's region.
@@ -25,7 +33,17 @@ bool suitsNetwork(const RankFilter& filter);
 void filterByNetwork(Device& device, const RankFilter& filter, const DeviceImage& input,
                      const DeviceImage& output);
 
-/// For any window.
+/// For GPUs and windows of up to about two thousand cells, at a cost that does not depend on the content.
+bool suitsBitPlanes(const Device& device, const RankFilter& filter);
+void filterByBitPlanes(Device& device, const RankFilter& filter, const DeviceImage& input,
+                       const DeviceImage& output);
+
+/// For CPUs and boxes of u8, at a cost that does not depend on the box's width and height.
+bool suitsHistograms(const Device& device, const RankFilter& filter, SampleType type);
+void filterByHistograms(Device& device, const RankFilter& filter, const DeviceImage& input,
+                        const DeviceImage& output);
+
+/// For any window, at a cost that grows with its cross-section.
 void filterBySliding(Device& device, const RankFilter& filter, const DeviceImage& input,
                      const DeviceImage& output);
 
