@@ -5,29 +5,7 @@
 namespace reticle::test {
 namespace {
 
-/// As numpy.linspace() computes them.
-std::vector<double> equalEdges(double first, double last, int bins) {
-    std::vector<double> edges(bins + 1, last);
-    const double step = (last - first) / bins;
-    for (int i = 0; i < bins; ++i) {
-        const volatile double distance = i * step;
-        edges[i] = distance + first;
-    }
-    return edges;
-}
-
-Table binned(const std::vector<Exact>& samples, SampleType type, const std::vector<double>& edges,
-             double highest) {
-    const auto asCompared = [&](double edge) {
-        return type == SampleType::f32 ? static_cast<float>(edge) : edge;
-    };
-    std::vector<std::int64_t> counts(edges.size() - 1);
-    for (const Exact exact : samples) {
-        const auto sample = static_cast<double>(exact);
-        if (sample < asCompared(edges.front()) || sample > asCompared(highest)) continue;
-        ++counts[std::ranges::upper_bound(edges.begin(), edges.end() - 1, sample, {}, asCompared) -
-                 edges.begin() - 1];
-    }
+Table tableOf(const std::vector<double>& edges, const std::vector<std::int64_t>& counts) {
     std::vector<std::int64_t> cumulative(counts.size());
     std::partial_sum(counts.begin(), counts.end(), cumulative.begin());
     return {{{"bin_start", std::vector(edges.begin(), edges.end() - 1)},
@@ -40,11 +18,11 @@ Expectation histogram(const Arguments& arguments, const Inputs& inputs) {
     Expectation expected = expectEqualTo(inputs.front());
     expected.table = [arguments, input = inputs.front()] {
         const ImageInfo& info = input->info();
-        std::vector<Exact> all =
-            selectedSamples(*input, info.region().with(&Region::channels, info.dataChannels()));
-        if (all.empty()) all = {0, 1};
-        double low = arguments.numberUnlessAuto("min").value_or(std::ranges::min(all));
-        double high = arguments.numberUnlessAuto("max").value_or(std::ranges::max(all));
+        Range data{0, 1};
+        if (arguments.isAuto("min") || arguments.isAuto("max"))
+            data = selectedRange(*input, info.region().with(&Region::channels, info.dataChannels()));
+        double low = arguments.numberUnlessAuto("min").value_or(data.min);
+        double high = arguments.numberUnlessAuto("max").value_or(data.max);
 
         std::vector<double> edges;
         if (arguments.isAuto("bins") && bytesPerSample(info.type) <= 2) {
@@ -56,7 +34,7 @@ Expectation histogram(const Arguments& arguments, const Inputs& inputs) {
             edges = equalEdges(low, high, static_cast<int>(arguments.numberUnlessAuto("bins").value_or(256)));
         }
         return tableOfParts(info, arguments.text("per") == "plane", [&](const Region& part) {
-            return binned(selectedSamples(*input, part), info.type, edges, high);
+            return tableOf(edges, countsBetween(*input, part, edges, high));
         });
     };
     return expected;

@@ -15,16 +15,64 @@ inline Exact broadcastSample(const HostImage& operand, int x, int y, PlaneIndex 
                     {plane.channel % shape.channels, plane.slice % shape.slices, plane.frame % shape.frames});
 }
 
-/// The region's samples without NaN, what a warp filled in, and those where `within` is zero.
-inline std::vector<Exact> selectedSamples(const HostImage& image, const Region& region,
-                                          const HostImage* within = nullptr) {
-    std::vector<Exact> samples;
-    for (const auto& [x, y, plane] : positionsIn(region)) {
-        const Exact sample = sampleAt(image, x, y, plane);
-        const bool isInside = within == nullptr || std::abs(broadcastSample(*within, x, y, plane)) > 0;
-        if (isInside && isValidAt(image, x, y) && !std::isnan(sample)) samples.push_back(sample);
+/// Visits the region's samples but for NaN, what a warp filled in, and those where `within` is zero.
+template <class Visitor>
+void forEachSelected(const HostImage& image, const Region& region, const HostImage* within,
+                     const Visitor& visit) {
+    for (std::int64_t index = 0; index < region.planeCount(); ++index) {
+        const PlaneIndex plane = region.plane(index);
+        for (int y = region.y.begin; y < region.y.end; ++y) {
+            const Interval columns =
+                image.info().validArea.span(y, image.info().shape.width).within(region.x);
+            for (int x = columns.begin; x < columns.end; ++x) {
+                const Exact sample = sampleAt(image, x, y, plane);
+                const bool isInside =
+                    within == nullptr || std::abs(broadcastSample(*within, x, y, plane)) > 0;
+                if (isInside && !std::isnan(sample)) visit(sample);
+            }
+        }
     }
-    return samples;
+}
+
+/// The least and greatest of those; the least is the greater if there are none.
+inline Range selectedRange(const HostImage& image, const Region& region) {
+    Range range{INFINITY, -INFINITY};
+    forEachSelected(image, region, nullptr, [&](double sample) {
+        range = {std::min(range.min, sample), std::max(range.max, sample)};
+    });
+    return range;
+}
+
+/// As numpy.linspace() computes them.
+inline std::vector<double> equalEdges(double first, double last, int bins) {
+    std::vector<double> edges(bins + 1, last);
+    const double step = (last - first) / bins;
+    for (int i = 0; i < bins; ++i) {
+        const volatile double distance = i * step;
+        edges[i] = distance + first;
+    }
+    return edges;
+}
+
+/// As numpy.histogram() counts, but only up to `highest`.
+inline std::vector<std::int64_t> countsBetween(const HostImage& image, const Region& region,
+                                               std::vector<double> edges, double highest) {
+    edges.back() = highest;
+    if (image.info().type == SampleType::f32) {
+        for (double& edge : edges) edge = static_cast<float>(edge);
+    }
+    const int last = static_cast<int>(edges.size()) - 2;
+    std::vector<std::int64_t> counts(last + 1);
+    forEachSelected(image, region, nullptr, [&](double sample) {
+        if (sample < edges.front() || sample > edges.back()) return;
+        // The guess only shortens the search.
+        const double guess = (sample - edges.front()) / (edges.back() - edges.front()) * last;
+        int bin = guess > 0 ? static_cast<int>(guess) : 0;
+        while (sample < edges[bin]) --bin;
+        while (bin < last && sample >= edges[bin + 1]) ++bin;
+        ++counts[bin];
+    });
+    return counts;
 }
 
 /// A table with a block of rows for each data channel, or for each of its planes.

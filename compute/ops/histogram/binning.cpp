@@ -52,11 +52,6 @@ bool hasBinForEachValue(SampleType type, const Binning& binning) {
     return max - min == binning.bins - 1 && binning.includesEnd;
 }
 
-SampleType realTypeFor(const Device& device, SampleType type) {
-    const bool isWide = bytesPerSample(type) > 2 && type != SampleType::f32;
-    return isWide && device.limits().hasDoubles ? SampleType::f64 : SampleType::f32;
-}
-
 double roundingErrorOf(SampleType type) {
     return type == SampleType::f32 ? 0x1p-24 : 0x1p-53;
 }

@@ -1,0 +1,167 @@
+#include "compute/ops/sums/running_sums.hpp"
+
+#include <bit>
+
+#include "compute/kernels/launching.hpp"
+
+namespace reticle {
+namespace {
+
+/// The twin of Course in course.cl.
+struct Course {
+    std::int64_t inStep, outStep;
+    std::int32_t length, bandLength, bands, topsPitch;
+    std::int32_t exclusive;
+};
+
+constexpr int longestBandDown = 32768;
+
+Region::Axis courseAxis(SumAxis axis) {
+    return axis == SumAxis::z ? &Region::slices : axis == SumAxis::t ? &Region::frames : &Region::y;
+}
+
+std::int64_t stepAlong(const DeviceImage& image, SumAxis axis) {
+    const Strides& strides = image.strides();
+    return axis == SumAxis::z ? strides.slice : axis == SumAxis::t ? strides.frame : strides.row;
+}
+
+KernelSpec kernelNamed(const std::string& entry, SampleType type, int group, int lanes, int rows) {
+    return {.file = concat("ops/sums/", entry, ".cl"),
+            .entry = entry,
+            .group = {group},
+            .type = type,
+            .lanes = lanes,
+            .defines = {{"ROWS", rows}}};
+}
+
+/// The kernels for one part of an image, and how they share it.
+class Summation {
+public:
+    Summation(Device& device, const DeviceImage& input, const DeviceImage& output, SumAxis axis,
+              bool exclusive)
+        : device_(device),
+          type_(input.type()),
+          width_(input.width()),
+          sumsAcross_(axis == SumAxis::x || axis == SumAxis::xy),
+          sumsDown_(axis != SumAxis::x) {
+        const Interval along = input.region().*courseAxis(axis);
+        const Region starts = input.region().with(courseAxis(axis), Interval::at(along.begin));
+        rows_ = starts.y.size();
+        planes_ = static_cast<int>(starts.planeCount());
+
+        const int bandLength = bandLengthFor(along.size());
+        course_ = {stepAlong(input, axis),
+                   stepAlong(output, axis),
+                   along.size(),
+                   bandLength,
+                   divideUp(along.size(), bandLength),
+                   roundUp(width_, DeviceImage::columnAlignment),
+                   exclusive};
+        if (sumsDown_ && (course_.bands > 1 || !device.isGpuShaped())) {
+            tops_ = device.allocate(std::size_t{1} * bytesPerSum(type_) * course_.topsPitch * course_.bands *
+                                    rows_ * planes_);
+        }
+        arguments_.add(input.view(starts));
+        arguments_.add(output.view(starts));
+        arguments_.add(course_);
+        arguments_.add(tops_);
+    }
+
+    void run() const {
+        if (sumsDown_ && course_.bands > 1) {
+            launch(totalsKernel());
+            device_.launch(kernelNamed("band_tops", type_, 64, 1, device_.isGpuShaped() ? 16 : 1),
+                           {course_.topsPitch, rows_, planes_}, course_, tops_);
+        }
+        launch(sumsKernel());
+    }
+
+private:
+    /// A GPU's work-item stores its widest vector.
+    int lanes() const { return lanesFor(device_, bytesPerSample(totalTypeOf(type_))); }
+    int batchRows() const { return sumsAcross_ && bytesPerSample(type_) > 2 ? 4 : 8; }
+
+    int groupAcross() const {
+        const int wanted = width_ <= 128 * lanes() ? 64 : sumsDown_ && width_ > 512 * lanes() ? 512 : 256;
+        return std::min(wanted, static_cast<int>(std::bit_floor<unsigned>(device_.limits().maxGroupSize)));
+    }
+
+    /// As long as leaves the device enough to do: bands cost a second pass, and a row of tops each.
+    int bandLengthFor(int length) const {
+        const std::int64_t courses = std::int64_t{rows_} * planes_;
+        const std::int64_t units = device_.limits().computeUnits;
+        if (!device_.isGpuShaped()) return divideUp(length, static_cast<int>(divideUp(units, courses)));
+        if (!sumsDown_) return batchRows();
+
+        const std::int64_t itemsPerBand = courses * (sumsAcross_ ? groupAcross() : divideUp(width_, lanes()));
+        const int bands = static_cast<int>(std::max<std::int64_t>(1024 * units / itemsPerBand, 1));
+        return std::clamp(roundUp(divideUp(length, bands), batchRows()), 16,
+                          sumsAcross_ ? groupAcross() : longestBandDown);
+    }
+
+    KernelSpec sweepKernel(bool writesSums) const {
+        KernelSpec spec = kernelNamed("sweep", type_, 1, 2, 1);
+        spec.defines.insert(spec.defines.end(), {{"SUMS_ACROSS", sumsAcross_ && writesSums},
+                                                 {"SUMS_DOWN", sumsDown_},
+                                                 {"WRITES_SUMS", writesSums}});
+        return spec;
+    }
+
+    KernelSpec totalsKernel() const {
+        if (!device_.isGpuShaped()) return sweepKernel(false);
+        return kernelNamed("band_totals", type_, 128, std::min(lanesFor(device_, bytesPerSample(type_)), 8),
+                           8);
+    }
+
+    KernelSpec sumsKernel() const {
+        if (!device_.isGpuShaped()) return sweepKernel(true);
+        if (!sumsAcross_) return kernelNamed("sum_down", type_, 64, lanes(), batchRows());
+        KernelSpec spec = kernelNamed("sum_across", type_, groupAcross(), lanes(), batchRows());
+        spec.defines.emplace_back("SUMS_DOWN", sumsDown_);
+        return spec;
+    }
+
+    void launch(const KernelSpec& spec) const {
+        const bool takesWholeRows = spec.entry == "sweep" || spec.entry == "sum_across";
+        device_.launchWith(
+            spec, {takesWholeRows ? 1 : divideUp(width_, spec.lanes), rows_ * course_.bands, planes_},
+            arguments_);
+    }
+
+    Device& device_;
+    SampleType type_;
+    int width_;
+    bool sumsAcross_;
+    bool sumsDown_;
+    /// A course starts at each row of each of these planes.
+    int rows_ = 0;
+    int planes_ = 0;
+    Course course_{};
+    Buffer tops_;
+    KernelArguments arguments_;
+};
+
+}  // namespace
+
+std::vector<Region::Axis> summedAxes(SumAxis axis) {
+    if (axis == SumAxis::xy) return {&Region::x, &Region::y};
+    return {axis == SumAxis::x ? &Region::x : courseAxis(axis)};
+}
+
+void runningSums(Device& device, const DeviceImage& input, const DeviceImage& output, SumAxis axis,
+                 bool exclusive) {
+    // Launches are cut only along the axes that are not summed.
+    const Region whole = output.region();
+    const std::vector<Region::Axis> summed = summedAxes(axis);
+    Region starts = whole;
+    for (const Region::Axis along : summed) starts.*along = Interval::at((whole.*along).begin);
+
+    const double samplesEach =
+        static_cast<double>(whole.sampleCount()) / static_cast<double>(starts.sampleCount());
+    forEachLaunch(device, starts, 10 * samplesEach, [&](Region part) {
+        for (const Region::Axis along : summed) part.*along = whole.*along;
+        Summation(device, input.view(part), output.view(part), axis, exclusive).run();
+    });
+}
+
+}  // namespace reticle
