@@ -9,9 +9,14 @@ add_custom_command(
     DEPENDS ${kernels} ${embed_script})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/compute/cuda/")
+list(FILTER sources EXCLUDE REGEX "/compute/cuda/|kernel_builder.cpp")
 add_library(reticle-compute STATIC ${sources} kernel_files.cpp)
 target_link_libraries(reticle-compute PUBLIC Threads::Threads PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
+add_executable(kernel-builder opencl/kernel_builder.cpp)
+target_link_libraries(kernel-builder PRIVATE reticle-compute)
+set_target_properties(kernel-builder PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/reticle)
+set_property(GLOBAL APPEND PROPERTY RETICLE_MODULES kernel-builder)
 
 if(TARGET CUDA::nvrtc AND TARGET CUDA::cuda_driver)
     # Apart from the module, so that tests can compile kernels where there is no driver.

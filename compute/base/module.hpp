@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace reticle {
 
@@ -9,6 +10,9 @@ namespace reticle {
 void* loadModuleSymbol(const std::string& name, const char* symbol);
 
 bool isModuleInstalled(const std::string& name);
+
+/// Runs the program lib/reticle/NAME at low priority, with `input` on its standard input, and waits for it.
+void runCompanion(const std::string& name, std::vector<std::string> arguments, const std::string& input);
 
 template <class Function>
 Function* loadModule(const std::string& name, const char* function) {

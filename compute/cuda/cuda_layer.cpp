@@ -201,7 +201,11 @@ public:
     std::string compilerIdentity() const override { return "NVRTC " + nvrtcRelease(); }
 
     std::unique_ptr<Program> compile(const std::string& text, const EntryPoint& entry) override {
-        return load(compileWithNvrtc(text, limits_.ptxArchitecture), entry);
+        return load(compileAside(text, entry), entry);
+    }
+
+    std::string compileAside(const std::string& text, const EntryPoint& /*entry*/) override {
+        return compileWithNvrtc(text, limits_.ptxArchitecture);
     }
 
     std::unique_ptr<Program> load(const std::string& binary, const EntryPoint& entry) override {

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstring>
-#include <unordered_map>
 
 #include "compute/device/device_image.hpp"
-#include "compute/device/kernel_spec.hpp"
+#include "compute/device/program_store.hpp"
 
 namespace reticle {
 
@@ -13,6 +12,8 @@ struct DeviceOptions {
     std::string kernelCacheFolder;
     /// Runs the kernels that a GPU would, with a small GPU's limits. It lets a CPU test them.
     bool imitateGpu = false;
+    /// For interactive use: see Device::isReady().
+    bool buildsInBackground = false;
     /// Is given the body of each program before it is built.
     std::function<void(const std::string& body)> onProgram;
 };
@@ -81,6 +82,10 @@ public:
     }
     void launchWith(const KernelSpec& spec, Extent items, const KernelArguments& arguments);
 
+    /// For a specialised kernel that a general one can stand in for. With `buildsInBackground`, false means
+    /// that launching it would wait for a compiler, and that it is on its way. Otherwise always true.
+    bool isReady(const KernelSpec& spec) { return !options_.buildsInBackground || programs_.isReady(spec); }
+
     void finish() { layer_->finish(); }
 
     /// `isCancelled` is asked at every checkpoint, on this device's thread.
@@ -90,20 +95,16 @@ public:
     void checkpoint();
 
     /// The time spent so far on building and loading kernels.
-    double buildSeconds() const { return buildSeconds_; }
+    double buildSeconds() const { return programs_.buildSeconds(); }
 
 private:
-    Program& program(const KernelSpec& spec);
-    std::unique_ptr<Program> build(const KernelSpec& spec);
-
     DeviceInfo info_;
     DeviceOptions options_;
     std::shared_ptr<DeviceLayer> layer_;
     DeviceLimits limits_;
     std::shared_ptr<MemoryPool> pool_;
-    std::unordered_map<std::string, std::unique_ptr<Program>> programs_;
+    ProgramStore programs_;
     std::function<bool()> isCancelled_;
-    double buildSeconds_ = 0;
 };
 
 }  // namespace reticle

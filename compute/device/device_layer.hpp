@@ -108,10 +108,12 @@ public:
 
     /// The kernel file that maps the dialect to this layer.
     virtual std::string preludeFile() const = 0;
-    /// What a binary depends on besides its text. Empty if the driver's own cache serves better.
+    /// What a binary depends on besides its text.
     virtual std::string compilerIdentity() const = 0;
     virtual std::unique_ptr<Program> compile(const std::string& text, const EntryPoint& entry) = 0;
     virtual std::unique_ptr<Program> load(const std::string& binary, const EntryPoint& entry) = 0;
+    /// A binary for load(). It may run on another thread, and does not hold up running kernels.
+    virtual std::string compileAside(const std::string& text, const EntryPoint& entry) = 0;
 
     virtual void finish() = 0;
 

@@ -1,6 +1,7 @@
 #include "compute/device/kernel_cache.hpp"
 
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <random>
 #include <sstream>
@@ -29,10 +30,11 @@ std::string checksum(const std::string& key, const std::string& binary) {
 
 }  // namespace
 
-KernelCache::KernelCache(fs::path folder) : folder_(folder.empty() ? userCacheFolder() : std::move(folder)) {}
+KernelCache::KernelCache(const std::string& folder)
+    : folder_(folder.empty() ? userCacheFolder().string() : folder) {}
 
-fs::path KernelCache::entryPath(const std::string& key) const {
-    return folder_ / concat(hashText(key), ".bin");
+std::string KernelCache::entryPath(const std::string& key) const {
+    return concat(folder_, '/', hashText(key), ".bin");
 }
 
 std::optional<std::string> KernelCache::find(const std::string& key) const {
@@ -51,7 +53,7 @@ void KernelCache::store(const std::string& key, const std::string& binary) const
     if (folder_.empty()) return;
     std::error_code ignored;
     fs::create_directories(folder_, ignored);
-    const fs::path draft = folder_ / concat("draft-", std::random_device()());
+    const fs::path draft = concat(folder_, "/draft-", std::random_device()());
     std::ofstream file(draft, std::ios::binary);
     file << checksum(key, binary) << '\n' << binary;
     file.close();

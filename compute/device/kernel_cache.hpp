@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -10,16 +9,16 @@ namespace reticle {
 class KernelCache {
 public:
     /// An empty folder takes the user's cache folder.
-    explicit KernelCache(std::filesystem::path folder);
+    explicit KernelCache(const std::string& folder);
 
     /// `key` is everything that the binary depends on.
     std::optional<std::string> find(const std::string& key) const;
     void store(const std::string& key, const std::string& binary) const;
 
 private:
-    std::filesystem::path entryPath(const std::string& key) const;
+    std::string entryPath(const std::string& key) const;
 
-    std::filesystem::path folder_;
+    std::string folder_;
 };
 
 }  // namespace reticle

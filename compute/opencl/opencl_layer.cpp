@@ -13,6 +13,7 @@
 
 #include "compute/base/arithmetic.hpp"
 #include "compute/base/error.hpp"
+#include "compute/base/module.hpp"
 #include "compute/base/stopwatch.hpp"
 #include "compute/base/text.hpp"
 
@@ -100,7 +101,13 @@ public:
         check(status, "find the kernel " + entry_.name);
     }
 
+    /// PoCL's binaries lack the code for a group size. The text leads to that, through its own cache.
     std::string binary() const override {
+        const bool isCpu = kindOf(queue_.getInfo<CL_QUEUE_DEVICE>()) == DeviceKind::cpu;
+        return isCpu ? program_.getInfo<CL_PROGRAM_SOURCE>() : driverBinary();
+    }
+
+    std::string driverBinary() const {
         const auto binaries = program_.getInfo<CL_PROGRAM_BINARIES>();
         return {binaries.at(0).begin(), binaries.at(0).end()};
     }
@@ -124,11 +131,12 @@ private:
 
 class OpenClLayer final : public DeviceLayer {
 public:
-    explicit OpenClLayer(const cl::Device& device) : device_(device), limits_(limitsOf(device)) {
+    explicit OpenClLayer(int index)
+        : index_(index), device_(allDevices().at(index)), limits_(limitsOf(device_)) {
         cl_int status = CL_SUCCESS;
-        context_ = cl::Context(device, nullptr, nullptr, nullptr, &status);
+        context_ = cl::Context(device_, nullptr, nullptr, nullptr, &status);
         check(status, "open the device");
-        queue_ = cl::CommandQueue(context_, device, isCpu() ? 0 : CL_QUEUE_PROFILING_ENABLE, &status);
+        queue_ = cl::CommandQueue(context_, device_, isCpu() ? 0 : CL_QUEUE_PROFILING_ENABLE, &status);
         check(status, "open the device");
     }
 
@@ -220,8 +228,6 @@ public:
     std::string preludeFile() const override { return "opencl/prelude.cl"; }
 
     std::string compilerIdentity() const override {
-        // PoCL's binaries lack the code for a group size, which its own cache holds.
-        if (isCpu()) return {};
         return concat("OpenCL ", device_.getInfo<CL_DEVICE_NAME>(), ' ',
                       device_.getInfo<CL_DRIVER_VERSION>());
     }
@@ -231,11 +237,19 @@ public:
     }
 
     std::unique_ptr<Program> load(const std::string& binary, const EntryPoint& entry) override {
+        if (isCpu()) return compile(binary, entry);
         cl_int status = CL_SUCCESS;
         const cl::Program program(context_, {device_}, cl::Program::Binaries{{binary.begin(), binary.end()}},
                                   nullptr, &status);
         check(status, "load the kernel " + entry.name);
         return std::make_unique<OpenClProgram>(program, queue_, entry);
+    }
+
+    std::string compileAside(const std::string& text, const EntryPoint& entry) override {
+        if (!isCpu()) return compile(text, entry)->binary();
+        runCompanion("kernel-builder",
+                     {concat(index_), entry.name, concat(entry.group.x), concat(entry.group.y)}, text);
+        return text;
     }
 
     void finish() override { check(queue_.finish(), "finish its work"); }
@@ -286,6 +300,7 @@ private:
         return area;
     }
 
+    int index_;
     cl::Device device_;
     DeviceLimits limits_;
     cl::Context context_;
@@ -303,13 +318,17 @@ std::vector<DeviceInfo> listDevices() {
 }
 
 std::unique_ptr<DeviceLayer> openLayer(int index) {
-    return std::make_unique<OpenClLayer>(allDevices().at(index));
+    return std::make_unique<OpenClLayer>(index);
 }
 
 }  // namespace
 
 BackEnd openClBackEnd() {
     return {listDevices, openLayer};
+}
+
+void fillOpenClDriverCache(int deviceIndex, const std::string& text, const std::string& entry) {
+    dynamic_cast<OpenClProgram&>(*OpenClLayer(deviceIndex).compile(text, {entry})).driverBinary();
 }
 
 }  // namespace reticle

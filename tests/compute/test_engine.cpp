@@ -137,7 +137,6 @@ private slots:
     }
 
     void aDamagedKernelCacheIsRebuilt() {
-        if (currentDevice().info().kind == DeviceKind::cpu) QSKIP("CPU drivers keep their own cache");
         const QTemporaryDir folder;
         const ImagePtr image = scene();
         const auto run = [&] {
@@ -153,6 +152,23 @@ private slots:
         for (const QFileInfo& entry : entries) QFile::resize(entry.filePath(), 100);
         QCOMPARE(run(), built);
         for (const QFileInfo& entry : entries) QVERIFY(QFileInfo(entry.filePath()).size() > 100);
+    }
+
+    void aSpecialisedKernelIsBuiltInTheBackground() {
+        const QTemporaryDir folder;
+        const auto device =
+            openDevice(currentDevice().info().id,
+                       {.kernelCacheFolder = folder.path().toStdString(), .buildsInBackground = true});
+        const KernelSpec spec{.file = "generated.cl", .entry = "answer", .generate = [] {
+                                  return "KERNEL answer(__global int* out) { *out = 42; }";
+                              }};
+        QVERIFY(!device->isReady(spec));
+        QTRY_VERIFY_WITH_TIMEOUT(device->isReady(spec), 300000);
+        QCOMPARE(QDir(folder.path()).entryList(QDir::Files).size(), 1);
+
+        const Buffer out = device->allocate(sizeof(int));
+        device->launch(spec, {}, out);
+        QCOMPARE(device->download<int>(out, 1).front(), 42);
     }
 
     void memoryIsReusedAndItsEndIsAnError() {

@@ -18,7 +18,7 @@ void compileForCuda([[maybe_unused]] const std::string& body) {
 #ifdef RETICLE_HAS_NVRTC
     const DeviceLimits hopper{.ptxArchitecture = 90, .hasDoubles = true};
     const std::string text = programPrelude("cuda/prelude.cl", hopper) + body;
-    const KernelCache cache({});
+    const KernelCache cache("");
     const std::string key = concat("NVRTC ", nvrtcRelease(), text);
     std::optional<std::string> cubin = cache.find(key);
     if (!cubin) cache.store(key, cubin.emplace(compileWithNvrtc(text, hopper.ptxArchitecture)));
