@@ -19,23 +19,29 @@ DECLARE_VECTOR(Ordered, u32, PAIRS);
 #define WORDS (LANES >= WORD_SAMPLES ? LANES / WORD_SAMPLES : 1)
 DECLARE_VECTOR(Words, u32, WORDS);
 
-// The word that holds at[index].
-INLINE u32 word_holding(const __global Sample* at, int index) {
-    const int within = index & (LANES - 1);
+INLINE Words load_words(const __global Sample* at) {
 #if LANES < WORD_SAMPLES
-    return *(const __global u16*)(at + index - within);
+    return (Words)(u32) * (const __global u16*)at;
 #else
-    const Words words = LOAD_LANES(Words, at + index - within);
-    return words[within / WORD_SAMPLES];
+    return LOAD_LANES(Words, at);
 #endif
 }
 
 // As load_shifted().
 INLINE Ordered load_ordered(const __global Sample* at, int shift) {
+    // Loading inside the loop would make the compiler fetch the vectors word by word.
+    const int within = shift & (LANES - 1);
+    const Words first = load_words(at + shift - within), second = load_words(at + shift - within + LANES);
+    u32 words[2 * WORDS];
+    UNROLL
+    for (int i = 0; i < WORDS; ++i) {
+        words[i] = first[i];
+        words[WORDS + i] = second[i];
+    }
     Ordered pairs;
     EACH_PAIR(i) {
-        const int index = shift + 2 * i;
-        const u32 low = word_holding(at, index), high = word_holding(at, index + 1);
+        const int index = within + 2 * i;
+        const u32 low = words[index / (LANES / WORDS)], high = words[(index + 1) / (LANES / WORDS)];
 #if SAMPLE_BYTES == 2
         pairs[i] = (index & 1 ? permute_bytes(low, high, 0x5432) : low) ^ SIGN_BITS;
 #else

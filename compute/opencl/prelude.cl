@@ -5,6 +5,11 @@
 typedef double f64;
 #endif
 
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+
 typedef uchar u8;
 typedef ushort u16;
 typedef short i16;
