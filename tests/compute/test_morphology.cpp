@@ -14,7 +14,9 @@ Samples resultOf(const ImagePtr& image, const std::string& step) {
 
 ImagePtr brightCentre(const ImageInfo& info) {
     return makeImage(info, [&](int x, int y, PlaneIndex plane) {
-        return x == info.shape.width / 2 && y == info.shape.height / 2 && plane.slice == info.shape.slices / 2 ? 255 : 0;
+        return x == info.shape.width / 2 && y == info.shape.height / 2 && plane.slice == info.shape.slices / 2
+                   ? 255
+                   : 0;
     });
 }
 
@@ -46,7 +48,8 @@ private slots:
 
     void noZerosCreepInFromTheBorder() {
         for (const SampleType type : {SampleType::i16, SampleType::f32})
-            QCOMPARE(resultOf(makeImage({{4, 1}, type}, Samples{-9, -7, -8, -9}), "dilate"), (Samples{-7, -7, -7, -8}));
+            QCOMPARE(resultOf(makeImage({{4, 1}, type}, Samples{-9, -7, -8, -9}), "dilate"),
+                     (Samples{-7, -7, -7, -8}));
     }
 
     void openingMovesNothing() {
@@ -73,7 +76,8 @@ private slots:
         const ImagePtr image = makeImage({{7, 1}}, Samples{50, 50, 80, 50, 50, 50, 50});
         QCOMPARE(resultOf(image, "subtract_background radius=2"), (Samples{0, 0, 30, 0, 0, 0, 0}));
         const ImagePtr light = makeImage({{7, 1}}, Samples{200, 200, 170, 200, 200, 200, 200});
-        QCOMPARE(resultOf(light, "subtract_background radius=2 light=true"), (Samples{255, 255, 225, 255, 255, 255, 255}));
+        QCOMPARE(resultOf(light, "subtract_background radius=2 light=true"),
+                 (Samples{255, 255, 225, 255, 255, 255, 255}));
     }
 };
 

@@ -35,8 +35,9 @@ Offsets offsetsOf(const Arguments& arguments) {
     const Mask& mask = arguments.mask("mask");
     if (mask.cells.empty()) {
         const char* vertical = arguments.isAuto("radius_y") ? "radius" : "radius_y";
-        return offsetsOf(arguments.text("shape"), {arguments.length("radius"), arguments.length(vertical, SpaceAxis::y),
-                                                   arguments.length("radius_z", SpaceAxis::z)});
+        return offsetsOf(arguments.text("shape"),
+                         {arguments.length("radius"), arguments.length(vertical, SpaceAxis::y),
+                          arguments.length("radius_z", SpaceAxis::z)});
     }
     Offsets offsets;
     for (const auto& [x, y, plane] : positionsIn(Shape{mask.width, mask.height, 1, mask.depth}.region())) {
@@ -58,9 +59,10 @@ Samples extremeOf(const Samples& samples, const ImageInfo& info, const Offsets& 
         if (const Exact own = samples(x, y, plane); std::isnan(own)) return own;
         Exact best = neutral;
         for (const auto& [dx, dy, dz] : offsets) {
-            const Position at{x + sign * dx, y + sign * dy, {plane.channel, plane.slice + sign * dz, plane.frame}};
-            if (!whole.x.contains(at.x) || !whole.y.contains(at.y) || !whole.slices.contains(at.plane.slice) ||
-                !isValid(info, at.x, at.y))
+            const Position at{
+                x + sign * dx, y + sign * dy, {plane.channel, plane.slice + sign * dz, plane.frame}};
+            if (!whole.x.contains(at.x) || !whole.y.contains(at.y) ||
+                !whole.slices.contains(at.plane.slice) || !isValid(info, at.x, at.y))
                 continue;
             const Exact sample = samples(at.x, at.y, at.plane);
             if (sign > 0 ? sample < best : sample > best) best = sample;
@@ -74,7 +76,8 @@ Samples remembered(const Samples& samples, const Shape& shape) {
     const auto known = std::make_shared<std::vector<std::optional<Exact>>>();
     return [=](int x, int y, PlaneIndex plane) {
         known->resize(shape.region().sampleCount());
-        const std::int64_t index = (std::int64_t{plane.frame} * shape.slices + plane.slice) * shape.channels + plane.channel;
+        const std::int64_t index =
+            (std::int64_t{plane.frame} * shape.slices + plane.slice) * shape.channels + plane.channel;
         std::optional<Exact>& sample = (*known)[(index * shape.height + y) * shape.width + x];
         if (!sample) sample = samples(x, y, plane);
         return *sample;
@@ -112,8 +115,9 @@ Expectation morphology(const Arguments& arguments, const Inputs& inputs) {
 }
 
 Expectation subtractBackground(const Arguments& arguments, const Inputs& inputs) {
-    return expectMorphology(arguments.flag("light") ? "whiten" : "tophat", inputs.front(),
-                            offsetsOf("disk", {arguments.length("radius"), arguments.length("radius", SpaceAxis::y), 0}));
+    return expectMorphology(
+        arguments.flag("light") ? "whiten" : "tophat", inputs.front(),
+        offsetsOf("disk", {arguments.length("radius"), arguments.length("radius", SpaceAxis::y), 0}));
 }
 
 /// One row of scattered cells, wider than any kernel's tile takes at once.
@@ -126,26 +130,28 @@ std::string wideMask() {
 Cases singleCases(const std::string& name) {
     using enum SampleType;
     const auto step = [&](std::string_view arguments) { return concat(name, ' ', arguments); };
-    return joined({casesFor({step("radius=3.6")}, everyType, Content::extremes),
-                   casesFor({step("radius=1"), step("shape=square")}, fastTypes),
-                   casesFor({step("radius=2 radius_z=1"), step("radius=4 radius_y=9 shape=square"),
-                             step("radius=12 radius_y=5 radius_z=2 shape=cross"), step("radius=2 radius_z=1 shape=square"),
-                             step("mask=10011/01000/00110/10001"), step("mask=1100/0000|0010/0111")},
-                            fastTypes),
-                   {{step("radius=0"), {{70, 9}, i16}},
-                    {step("radius=0 radius_y=0 radius_z=3"), {{70, 9, 1, 9}, u16}},
-                    {step("mask=110/001"), {{70, 19}, u8}},
-                    {step("mask=10000"), {{2, 2}, i16}},
-                    {step("radius=15"), {{150, 70}, u16}},
-                    {step("radius=15 shape=square"), {{150, 70}, u8}, Content::scene},
-                    {step("radius=3 radius_z=3"), {{40, 21, 2, 9}, u16}},
-                    {step("radius=100"), {{31, 17}, f32}, Content::missing},
-                    {step("radius=255 radius_y=2"), {{1300, 9}, f64}},
-                    {step("radius=90 radius_y=1 shape=square"), {{2200, 5}, u16}},
-                    {step("radius=1 radius_y=70 radius_z=1 shape=square"), {{20, 190, 1, 3}, f32}, Content::missing},
-                    {step("radius=41 shape=square"), {{90, 50}, i32}},
-                    {step("mask=" + wideMask()), {{2500, 3}, u8}, Content::scene},
-                    {step("radius=4"), {{150, 90}, u16}, Content::noise, {"rotate angle=20 fill=9"}}}});
+    return joined(
+        {casesFor({step("radius=3.6")}, everyType, Content::extremes),
+         casesFor({step("radius=1"), step("shape=square")}, fastTypes),
+         casesFor(
+             {step("radius=2 radius_z=1"), step("radius=4 radius_y=9 shape=square"),
+              step("radius=12 radius_y=5 radius_z=2 shape=cross"), step("radius=2 radius_z=1 shape=square"),
+              step("mask=10011/01000/00110/10001"), step("mask=1100/0000|0010/0111")},
+             fastTypes),
+         {{step("radius=0"), {{70, 9}, i16}},
+          {step("radius=0 radius_y=0 radius_z=3"), {{70, 9, 1, 9}, u16}},
+          {step("mask=110/001"), {{70, 19}, u8}},
+          {step("mask=10000"), {{2, 2}, i16}},
+          {step("radius=15"), {{150, 70}, u16}},
+          {step("radius=15 shape=square"), {{150, 70}, u8}, Content::scene},
+          {step("radius=3 radius_z=3"), {{40, 21, 2, 9}, u16}},
+          {step("radius=100"), {{31, 17}, f32}, Content::missing},
+          {step("radius=255 radius_y=2"), {{1300, 9}, f64}},
+          {step("radius=90 radius_y=1 shape=square"), {{2200, 5}, u16}},
+          {step("radius=1 radius_y=70 radius_z=1 shape=square"), {{20, 190, 1, 3}, f32}, Content::missing},
+          {step("radius=41 shape=square"), {{90, 50}, i32}},
+          {step("mask=" + wideMask()), {{2500, 3}, u8}, Content::scene},
+          {step("radius=4"), {{150, 90}, u16}, Content::noise, {"rotate angle=20 fill=9"}}}});
 }
 
 Cases compoundCases(const std::string& name) {
@@ -159,18 +165,20 @@ Cases compoundCases(const std::string& name) {
 }
 
 Cases backgroundCases() {
-    return joined({casesFor({"subtract_background radius=3", "subtract_background radius=2 light=true"}, everyType),
-                   {{"subtract_background", {{60, 30}, SampleType::u16}, Content::scene}}});
+    return joined(
+        {casesFor({"subtract_background radius=3", "subtract_background radius=2 light=true"}, everyType),
+         {{"subtract_background", {{60, 30}, SampleType::u16}, Content::scene}}});
 }
 
-const Registration registration{{"erode", morphology, [] { return singleCases("erode"); }},
-                                {"dilate", morphology, [] { return singleCases("dilate"); }},
-                                {"open", morphology, [] { return compoundCases("open"); }},
-                                {"close", morphology, [] { return compoundCases("close"); }},
-                                {"tophat", morphology, [] { return compoundCases("tophat"); }},
-                                {"blackhat", morphology, [] { return compoundCases("blackhat"); }},
-                                {"morph_gradient", morphology, [] { return compoundCases("morph_gradient"); }},
-                                {"subtract_background", subtractBackground, backgroundCases}};
+const Registration registration{
+    {"erode", morphology, [] { return singleCases("erode"); }},
+    {"dilate", morphology, [] { return singleCases("dilate"); }},
+    {"open", morphology, [] { return compoundCases("open"); }},
+    {"close", morphology, [] { return compoundCases("close"); }},
+    {"tophat", morphology, [] { return compoundCases("tophat"); }},
+    {"blackhat", morphology, [] { return compoundCases("blackhat"); }},
+    {"morph_gradient", morphology, [] { return compoundCases("morph_gradient"); }},
+    {"subtract_background", subtractBackground, backgroundCases}};
 
 }  // namespace
 }  // namespace reticle::test

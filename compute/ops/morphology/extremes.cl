@@ -44,9 +44,16 @@ INLINE Ordered unless_missing(Ordered value, Ordered other) {
 }
 
 // The twin of Extremum::Result.
-enum { EXTREME, EXTREME_UNLESS_MISSING, OTHER_MINUS_EXTREME, EXTREME_MINUS_OTHER, INVERTED_EXTREME_MINUS_OTHER };
+enum {
+    EXTREME,
+    EXTREME_UNLESS_MISSING,
+    OTHER_MINUS_EXTREME,
+    EXTREME_MINUS_OTHER,
+    INVERTED_EXTREME_MINUS_OTHER
+};
 
-INLINE void store_block(Ordered* best, int result, const Strip strip, INPUT(Sample, other), OUTPUT(Sample, out)) {
+INLINE void store_block(Ordered* best, int result, const Strip strip, INPUT(Sample, other),
+                        OUTPUT(Sample, out)) {
     if (result > (SAMPLE_IS_FLOAT ? EXTREME : EXTREME_UNLESS_MISSING)) {
         const __global Sample* from = AT(other, strip.plane, strip.x, strip.y);
         Ordered others[ROWS];
@@ -81,28 +88,28 @@ typedef struct {
 } Sweep;
 
 // Lets best[j] take in ELEMENT(k, j) for each k below `count`, where the element depends only on k + j.
-// The block's entries share all but the first and last few elements of a long stroke, as in van Herk's method.
-// Entries after `last` have no elements of their own.
-#define TAKE_STROKE(best, count, last, ELEMENT)                                       \
-    if (count < ROWS - 1) {                                                     \
-        NO_UNROLL                                                               \
-        for (int k = 0; k < count; ++k) {                                       \
-            EACH_ROW(j) best[j] = better(best[j], ELEMENT(k, min(j, last)));               \
-        }                                                                       \
-    } else {                                                                    \
-        Ordered head = NEUTRAL, tail = NEUTRAL;                                 \
-        int k = ROWS - 1;                                                       \
-        NO_UNROLL                                                               \
-        for (; k + ROWS <= count; k += ROWS) {                                  \
-            EACH_ROW(j) head = better(head, ELEMENT(k, j));                 \
-        }                                                                       \
-        for (; k < count; ++k) head = better(head, ELEMENT(k, 0));              \
-        EACH_ROW(j) {                                                           \
-            if (j > 0) head = better(head, ELEMENT(0, ROWS - 1 - j));           \
-            if (j > 0) tail = better(tail, ELEMENT(count - 1, min(j, last)));              \
-            best[ROWS - 1 - j] = better(best[ROWS - 1 - j], head);              \
-            if (j > 0) best[j] = better(best[j], tail);                         \
-        }                                                                       \
+// The block's entries share all but the first and last few elements of a long stroke, as in van Herk's
+// method. Entries after `last` have no elements of their own.
+#define TAKE_STROKE(best, count, last, ELEMENT)                               \
+    if (count < ROWS - 1) {                                                   \
+        NO_UNROLL                                                             \
+        for (int k = 0; k < count; ++k) {                                     \
+            EACH_ROW(j) best[j] = better(best[j], ELEMENT(k, min(j, last)));  \
+        }                                                                     \
+    } else {                                                                  \
+        Ordered head = NEUTRAL, tail = NEUTRAL;                               \
+        int k = ROWS - 1;                                                     \
+        NO_UNROLL                                                             \
+        for (; k + ROWS <= count; k += ROWS) {                                \
+            EACH_ROW(j) head = better(head, ELEMENT(k, j));                   \
+        }                                                                     \
+        for (; k < count; ++k) head = better(head, ELEMENT(k, 0));            \
+        EACH_ROW(j) {                                                         \
+            if (j > 0) head = better(head, ELEMENT(0, ROWS - 1 - j));         \
+            if (j > 0) tail = better(tail, ELEMENT(count - 1, min(j, last))); \
+            best[ROWS - 1 - j] = better(best[ROWS - 1 - j], head);            \
+            if (j > 0) best[j] = better(best[j], tail);                       \
+        }                                                                     \
     }
 
 // Takes strokes of rows into the block whose first sample is `origin`, and of which `rows` rows exist.

@@ -20,8 +20,8 @@ struct Sweep {
 /// Offsets as large as the image never fall inside it.
 Halo haloOf(const Window& window, const Shape& image) {
     const auto* mask = std::get_if<Mask>(&window);
-    const Halo whole =
-        mask != nullptr ? Halo{mask->width / 2, mask->height / 2, mask->depth / 2} : std::get<Footprint>(window).halo();
+    const Halo whole = mask != nullptr ? Halo{mask->width / 2, mask->height / 2, mask->depth / 2}
+                                       : std::get<Footprint>(window).halo();
     return {std::min(whole.x, image.width - 1), std::min(whole.y, image.height - 1),
             std::min(whole.z, image.slices - 1)};
 }
@@ -35,7 +35,8 @@ std::vector<Run> runsOf(const Mask& mask) {
                 if (x > 0 && mask.at(x - 1, y, z)) {
                     ++runs.back().x.end;
                 } else {
-                    runs.push_back({Interval::at(x - mask.width / 2), y - mask.height / 2, z - mask.depth / 2});
+                    runs.push_back(
+                        {Interval::at(x - mask.width / 2), y - mask.height / 2, z - mask.depth / 2});
                 }
             }
         }
@@ -130,7 +131,8 @@ void Extremum::apply(Device& device, const DeviceImage& input, const DeviceImage
     Region region = output.region();
     region.slices = region.grown(halo_).within(input.info().region()).slices;
     const double neutral = std::numeric_limits<double>::infinity() * (kind_ == Kind::erosion ? 1 : -1);
-    DeviceImage source = withBorder(device, input, region, {halo_.x, halo_.y}, {BorderRule::constant, neutral});
+    DeviceImage source =
+        withBorder(device, input, region, {halo_.x, halo_.y}, {BorderRule::constant, neutral});
 
     if (smallBox_) {
         region = region.grown({spread_.x, spread_.y});
@@ -192,14 +194,14 @@ void Extremum::run(Device& device, const Pass& pass, const DeviceImage& input, c
         const DeviceImage from = input.view(part.with(&Region::x, input.region().x));
         const DeviceImage to = output.view(part);
         if (isSmallWindow) {
-            device.launch(pass.spec, stripItems(to, pass.spec.lanes, smallWindowRows), from, other.view(part), to,
-                          result);
+            device.launch(pass.spec, stripItems(to, pass.spec.lanes, smallWindowRows), from, other.view(part),
+                          to, result);
             return;
         }
         const Sweep sweep{pass.stepCount, pass.reach, part.slices.begin, input.info().shape.slices,
                           static_cast<int>(result)};
-        device.launch(pass.spec, sweepItems(device, pass.spec, pass.reach, to), from, other.view(part), to, sweep,
-                      pass.steps, pass.strokes);
+        device.launch(pass.spec, sweepItems(device, pass.spec, pass.reach, to), from, other.view(part), to,
+                      sweep, pass.steps, pass.strokes);
     });
 }
 

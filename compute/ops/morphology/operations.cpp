@@ -79,27 +79,31 @@ Window windowOf(const Arguments& arguments, const ImageInfo& input) {
 }
 
 template <Recipe recipe>
-Operation morphology(std::string name, std::string title, std::string help, std::vector<std::string> keywords) {
+Operation morphology(std::string name, std::string title, std::string help,
+                     std::vector<std::string> keywords) {
     std::vector<Parameter> parameters = radiusParameters(1);
     parameters.back().help += " 3D labels then take the radius.";
-    parameters.push_back(choiceParameter("shape", {"disk", "square", "cross"},
-                                         "The window's shape. In 3D, a disk is a ball and a square is a box."));
+    parameters.push_back(
+        choiceParameter("shape", {"disk", "square", "cross"},
+                        "The window's shape. In 3D, a disk is a ball and a square is a box."));
     parameters.push_back({.name = "mask",
                           .type = ParameterType::mask,
                           .defaultValue = Mask{},
-                          .help = "A window of your own in place of the shape and radii: rows of 0 and 1 such as "
-                                  "010/111/010, with | between slices.",
+                          .help =
+                              "A window of your own in place of the shape and radii: rows of 0 and 1 such as "
+                              "010/111/010, with | between slices.",
                           .advanced = true});
     keywords.emplace_back("morphology");
-    return {.name = std::move(name),
-            .title = std::move(title),
-            .category = "Morphology",
-            .help = std::move(help),
-            .keywords = std::move(keywords),
-            .parameters = std::move(parameters),
-            .bind = [](const Arguments& arguments, std::span<const ImageInfo> inputs) -> std::unique_ptr<Stage> {
-                return std::make_unique<Morphology>(inputs.front(), windowOf(arguments, inputs.front()), recipe);
-            }};
+    return {
+        .name = std::move(name),
+        .title = std::move(title),
+        .category = "Morphology",
+        .help = std::move(help),
+        .keywords = std::move(keywords),
+        .parameters = std::move(parameters),
+        .bind = [](const Arguments& arguments, std::span<const ImageInfo> inputs) -> std::unique_ptr<Stage> {
+            return std::make_unique<Morphology>(inputs.front(), windowOf(arguments, inputs.front()), recipe);
+        }};
 }
 
 constexpr Recipe topHat{Kind::erosion, Order::inTurn, Result::otherMinusExtreme};
@@ -137,28 +141,32 @@ Operation subtractBackground() {
 }  // namespace
 
 std::vector<Operation> morphologyOperations() {
-    return {morphology<Recipe{Kind::erosion}>("erode", "Erode",
-                                              "Takes the least value in the window, which shrinks bright objects.",
-                                              {"erosion", "minimum filter", "shrink"}),
-            morphology<Recipe{Kind::dilation}>(
-                "dilate", "Dilate", "Takes the greatest value in the mirrored window, which grows bright objects.",
-                {"dilation", "maximum filter", "grow", "expand"}),
-            morphology<Recipe{Kind::erosion, Order::inTurn}>(
-                "open", "Open", "Erodes, then dilates: removes bright details that the window does not fit into.",
-                {"opening", "remove specks", "remove small objects"}),
-            morphology<Recipe{Kind::dilation, Order::inTurn}>(
-                "close", "Close", "Dilates, then erodes: fills dark gaps that the window does not fit into.",
-                {"closing", "fill gaps", "bridge", "join"}),
-            morphology<topHat>("tophat", "Top-hat",
-                               "The image minus its opening: keeps bright details smaller than the window.",
-                               {"white top-hat", "top hat", "spots"}),
-            morphology<Recipe{Kind::dilation, Order::inTurn, Result::extremeMinusOther}>(
-                "blackhat", "Black-hat", "The closing minus the image: shows dark details smaller than the window.",
-                {"black top-hat", "bottom hat", "dark spots"}),
-            morphology<Recipe{Kind::erosion, Order::sideBySide, Result::extremeMinusOther}>(
-                "morph_gradient", "Morphological gradient", "The dilation minus the erosion, which outlines objects.",
-                {"outline", "edges", "boundary", "range filter"}),
-            subtractBackground()};
+    return {
+        morphology<Recipe{Kind::erosion}>(
+            "erode", "Erode", "Takes the least value in the window, which shrinks bright objects.",
+            {"erosion", "minimum filter", "shrink"}),
+        morphology<Recipe{Kind::dilation}>(
+            "dilate", "Dilate",
+            "Takes the greatest value in the mirrored window, which grows bright objects.",
+            {"dilation", "maximum filter", "grow", "expand"}),
+        morphology<Recipe{Kind::erosion, Order::inTurn}>(
+            "open", "Open", "Erodes, then dilates: removes bright details that the window does not fit into.",
+            {"opening", "remove specks", "remove small objects"}),
+        morphology<Recipe{Kind::dilation, Order::inTurn}>(
+            "close", "Close", "Dilates, then erodes: fills dark gaps that the window does not fit into.",
+            {"closing", "fill gaps", "bridge", "join"}),
+        morphology<topHat>("tophat", "Top-hat",
+                           "The image minus its opening: keeps bright details smaller than the window.",
+                           {"white top-hat", "top hat", "spots"}),
+        morphology<Recipe{Kind::dilation, Order::inTurn, Result::extremeMinusOther}>(
+            "blackhat", "Black-hat",
+            "The closing minus the image: shows dark details smaller than the window.",
+            {"black top-hat", "bottom hat", "dark spots"}),
+        morphology<Recipe{Kind::erosion, Order::sideBySide, Result::extremeMinusOther}>(
+            "morph_gradient", "Morphological gradient",
+            "The dilation minus the erosion, which outlines objects.",
+            {"outline", "edges", "boundary", "range filter"}),
+        subtractBackground()};
 }
 
 }  // namespace reticle

@@ -8,7 +8,8 @@ INLINE void transpose(const Ordered* from, Ordered* to) {
         Ordered turned;
 #ifdef PAIRS
         EACH_PAIR(i) {
-            turned[i] = permute_bytes(from[2 * i][row / 2], from[2 * i + 1][row / 2], row % 2 ? 0x7632 : 0x5410);
+            turned[i] =
+                permute_bytes(from[2 * i][row / 2], from[2 * i + 1][row / 2], row % 2 ? 0x7632 : 0x5410);
         }
 #else
         EACH_LANE(i) turned[i] = from[i][row];
@@ -30,8 +31,9 @@ INLINE void take_columns(Ordered* best, const __global Stroke* stroke, const __g
     }
 }
 
-RESIDENT_KERNEL(4) sweep_blocks(INPUT(Sample, in), INPUT(Sample, other), OUTPUT(Sample, out), const Sweep sweep,
-                    const __global Step* restrict steps, const __global Stroke* restrict strokes) {
+RESIDENT_KERNEL(4)
+sweep_blocks(INPUT(Sample, in), INPUT(Sample, other), OUTPUT(Sample, out), const Sweep sweep,
+             const __global Step* restrict steps, const __global Stroke* restrict strokes) {
     LOCAL_ARRAY Ordered columns[GROUP_X * BLOCK_PITCH];
     __local Ordered* own_block = columns + get_local_id(0) * BLOCK_PITCH;
 
@@ -53,7 +55,8 @@ RESIDENT_KERNEL(4) sweep_blocks(INPUT(Sample, in), INPUT(Sample, other), OUTPUT(
         const Step step = steps[index];
         if (step.restarts) EACH_ROW(row) line[row] = NEUTRAL;
         if (strip.rows > 0) {
-            take_rows(line, strokes + next, strokes + step.rows_end, origin, in, strip.rows, slice, sweep.slice_count);
+            take_rows(line, strokes + next, strokes + step.rows_end, origin, in, strip.rows, slice,
+                      sweep.slice_count);
         }
         Ordered turned[ROWS];
         transpose(line, turned);

@@ -42,15 +42,17 @@ std::vector<Layer> layersOf(const std::vector<Run>& runs, Interval section) {
 std::vector<Chain> chainsOf(std::vector<Layer> layers) {
     std::vector<Chain> chains;
     for (Layer& layer : layers) {
-        const auto wider = std::ranges::find_if(
-            chains, [&](const Chain& chain) { return std::ranges::includes(chain.back().columns, layer.columns); });
+        const auto wider = std::ranges::find_if(chains, [&](const Chain& chain) {
+            return std::ranges::includes(chain.back().columns, layer.columns);
+        });
         (wider == chains.end() ? chains.emplace_back() : *wider).push_back(std::move(layer));
     }
     return chains;
 }
 
 /// Appends strokes of one cell, joining those that are adjacent along `axis`. Gives the new end.
-int appendJoined(std::vector<Stroke>& strokes, const std::vector<Stroke>& cells, std::int32_t Stroke::* axis) {
+int appendJoined(std::vector<Stroke>& strokes, const std::vector<Stroke>& cells,
+                 std::int32_t Stroke::* axis) {
     const std::size_t first = strokes.size();
     for (const Stroke& cell : cells) {
         const bool continues = strokes.size() > first && strokes.back().z == cell.z &&
@@ -71,7 +73,8 @@ void appendChain(SweepPlan& plan, const Chain& chain, int firstColumn) {
         for (const auto& [z, y] : chain[i].rows) rows.push_back({firstColumn, y, z, 1});
         std::vector<Stroke> columns;
         for (const int x : chain[i].columns) {
-            const bool isReadLater = i + 1 < chain.size() && std::ranges::binary_search(chain[i + 1].columns, x);
+            const bool isReadLater =
+                i + 1 < chain.size() && std::ranges::binary_search(chain[i + 1].columns, x);
             if (!isReadLater) columns.push_back({x, 0, 0, 1});
         }
         plan.steps.push_back({i == 0 ? 1 : 0, appendJoined(plan.strokes, rows, &Stroke::y),
@@ -83,7 +86,8 @@ void appendChain(SweepPlan& plan, const Chain& chain, int firstColumn) {
 
 SweepPlan planSweep(const std::vector<Run>& runs, int alignment, int maxReach) {
     Interval extent = runs.empty() ? Interval{0, 0} : runs.front().x;
-    for (const Run& run : runs) extent = {std::min(extent.begin, run.x.begin), std::max(extent.end, run.x.end)};
+    for (const Run& run : runs)
+        extent = {std::min(extent.begin, run.x.begin), std::max(extent.end, run.x.end)};
 
     SweepPlan plan;
     for (int first = roundDown(extent.begin, alignment); first < extent.end; first += maxReach) {

@@ -12,7 +12,8 @@ INLINE void take_columns(Ordered* best, const __global Stroke* stroke, const __g
     for (; stroke < end; ++stroke) {
         NO_UNROLL
         for (int x = stroke->x; x < stroke->x + stroke->count; ++x) {
-            EACH_ROW(row) best[row] = better(best[row], *(const Unaligned*)(line + row * LINE_VECTORS * LANES + x));
+            EACH_ROW(row)
+            best[row] = better(best[row], *(const Unaligned*)(line + row * LINE_VECTORS * LANES + x));
         }
     }
 }
@@ -38,7 +39,8 @@ KERNEL sweep_rows(INPUT(Sample, in), INPUT(Sample, other), OUTPUT(Sample, out), 
         }
         for (int i = 0; i < vectors; ++i) {
             EACH_ROW(row) block[row] = index == 0 ? NEUTRAL : best[i][row];
-            take_columns(block, strokes + step.rows_end, strokes + step.columns_end, (const Sample*)&line[0][i]);
+            take_columns(block, strokes + step.rows_end, strokes + step.columns_end,
+                         (const Sample*)&line[0][i]);
             EACH_ROW(row) best[i][row] = block[row];
         }
         next = step.columns_end;
