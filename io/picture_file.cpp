@@ -8,6 +8,7 @@
 #include "io/codecs/codecs.hpp"
 #include "io/describe_image.hpp"
 #include "io/file_error.hpp"
+#include "io/grey_alpha_png.hpp"
 #include "io/interleaving.hpp"
 #include "io/output_file.hpp"
 
@@ -78,12 +79,6 @@ private:
     Picture picture_;
 };
 
-/// OpenCV returns these with the grey three times over.
-bool isGreyPngWithAlpha(const QByteArray& file) {
-    constexpr int colourTypeOffset = 25;
-    return file.startsWith("\x89PNG") && file.size() > colourTypeOffset && file[colourTypeOffset] == 4;
-}
-
 std::string whyUndecodable(const QByteArray& file) {
     const QMimeType found = QMimeDatabase().mimeTypeForData(file);
     const std::string kind = found.comment().toStdString();
@@ -111,7 +106,7 @@ std::shared_ptr<ImageSource> decodePicture(QFile& file) {
             {reinterpret_cast<const uchar*>(bytes.data()), static_cast<std::size_t>(bytes.size())});
         if (!picture.samples) throw Error(whyUndecodable(bytes));
 
-        const int channels = isGreyPngWithAlpha(bytes) ? 2 : picture.channels;
+        const int channels = isGreyAlphaPng(bytes) ? 2 : picture.channels;
         const ImageInfo info{
             {picture.width, picture.height, channels}, picture.type, {channels >= 3, channels % 2 == 0}};
         return std::make_shared<DecodedPicture>(info, std::move(picture));
@@ -150,19 +145,16 @@ void checkFitsPicture(const QString& path, const ImageInfo& info) {
 
 void encodePicture(OutputFile& file, const ImageSource& image) {
     const ImageInfo& info = image.info();
-    const int sampleBytes = bytesPerSample(info.type);
-    // OpenCV writes alpha only beside three colours.
-    Picture picture{info.shape.width, info.shape.height, info.roles.alpha ? 4 : info.shape.channels,
-                    info.type};
-    picture.samples = std::make_unique_for_overwrite<std::byte[]>(
-        static_cast<std::size_t>(picture.width) * picture.height * picture.channels * sampleBytes);
-
     const std::shared_ptr<const HostImage> planes = HostImage::copyOf(image);
-    for (int place = 0; place < picture.channels; ++place) {
-        const int channel = place == 3 ? info.shape.channels - 1 : info.roles.rgb ? 2 - place : 0;
-        for (int y = 0; y < picture.height; ++y) {
-            copyStrided(planes->view().row({channel}, y), 1, sampleAt(picture, 0, y, place), picture.channels,
-                        picture.width, sampleBytes);
+    if (info.shape.channels == 2) return file.write(encodeGreyAlphaPng(planes->view()).toStdString());
+
+    const int sampleBytes = bytesPerSample(info.type);
+    const Picture picture{info.shape.width, info.shape.height, info.shape.channels, info.type,
+                          std::make_unique_for_overwrite<std::byte[]>(info.region().sampleCount() * sampleBytes)};
+    for (int y = 0; y < picture.height; ++y) {
+        for (int channel = 0; channel < picture.channels; ++channel) {
+            copyStrided(planes->view().row({channel}, y), 1, sampleAt(picture, 0, y, placeOf(channel, info, picture)),
+                        picture.channels, picture.width, sampleBytes);
         }
     }
     std::vector<unsigned char> encoded;

@@ -1,5 +1,10 @@
 #include "io/tiff/chunk_decoder.hpp"
 
+#include <libdeflate.h>
+
+#include "compute/base/text.hpp"
+#include "io/tiff/unpacking.hpp"
+
 namespace reticle::tiff {
 namespace {
 
@@ -18,16 +23,37 @@ bool decodeAsRgba(TIFF* tiff, const Page& page, const ChunkPlace& place, int row
     return succeeded != 0;
 }
 
-bool decodeChunk(TIFF* tiff, const Page& page, const ChunkPlace& place, std::byte* to) {
+/// libtiff takes damaged data for sound if it inflates to too much, without looking at its checksum.
+void inflate(const Handle& handle, const Page& page, std::uint32_t chunk, std::size_t index, int rows, std::byte* to) {
+    const std::size_t storedBytes = TIFFGetStrileByteCount(handle.get(), chunk);
+    const auto stored = std::make_unique_for_overwrite<std::byte[]>(storedBytes);
+    handle.file().readRows(TIFFGetStrileOffset(handle.get(), chunk), storedBytes, 1, stored.get(), storedBytes);
+
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!decompressor) throw std::bad_alloc();
+    // Some programs fill up the last strip.
+    const std::size_t rowBytes = page.chunkRowBytes();
+    std::size_t inflated = 0;
+    if (libdeflate_zlib_decompress(decompressor.get(), stored.get(), storedBytes, to, rowBytes * page.chunkHeight, &inflated) != LIBDEFLATE_SUCCESS ||
+        inflated < rowBytes * rows) {
+        handle.file().failAsDamaged(concat("page ", index + 1, " has compressed data that fails its check"));
+    }
+    for (int y = 0; y < rows; ++y) restoreRow(page, to + y * rowBytes);
+}
+
+void decodeChunk(Handle& handle, const Page& page, const ChunkPlace& place, std::byte* to) {
+    TIFF* const tiff = handle.get();
     const bool isTiled = TIFFIsTiled(tiff) != 0;
     const int rows = isTiled ? page.chunkHeight : std::min(page.chunkHeight, page.height - place.y);
-    if (page.needsRgbaInterface) return decodeAsRgba(tiff, page, place, rows, to);
+    if (page.needsRgbaInterface) return handle.check(decodeAsRgba(tiff, page, place, rows, to), place.page);
 
+    const std::uint32_t chunk = isTiled ? TIFFComputeTile(tiff, place.x, place.y, 0, place.sample) : TIFFComputeStrip(tiff, place.y, place.sample);
+    if (page.isDeflated && handle.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB) {
+        return inflate(handle, page, chunk, place.page, rows, to);
+    }
     const auto size = static_cast<tmsize_t>(page.chunkRowBytes() * rows);
-    if (isTiled)
-        return TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, place.x, place.y, 0, place.sample), to,
-                                   size) == size;
-    return TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, place.y, place.sample), to, size) == size;
+    handle.check((isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, chunk, to, size) == size, place.page);
 }
 
 }  // namespace
@@ -39,7 +65,7 @@ ChunkDecoder::Bytes ChunkDecoder::decode(const Page& page, const ChunkPlace& pla
     const std::shared_ptr<std::byte[]> bytes = std::make_unique_for_overwrite<std::byte[]>(size);
     std::unique_ptr<Handle> handle = takeHandle();
     goToPage(*handle, page, place.page);
-    handle->check(decodeChunk(handle->get(), page, place, bytes.get()), place.page);
+    decodeChunk(*handle, page, place, bytes.get());
 
     const std::scoped_lock lock(mutex_);
     idleHandles_.push_back(std::move(handle));

@@ -100,7 +100,8 @@ Contents readContents(const SharedFile& file) {
     const Page first = readPage(handle, 0);
     const QByteArray description = descriptionOf(handle);
     const double xResolution = handle.field<float>(TIFFTAG_XRESOLUTION);
-    const double yResolution = handle.field<float>(TIFFTAG_YRESOLUTION, static_cast<float>(xResolution));
+    const double statedY = handle.field<float>(TIFFTAG_YRESOLUTION);
+    const double yResolution = statedY > 0 ? statedY : xResolution;
     const int resolutionUnit = handle.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
 
     std::optional<StackLayout> layout;
@@ -127,8 +128,7 @@ Contents readContents(const SharedFile& file) {
         layout->pages.resize(pages.size());
         std::iota(layout->pages.begin(), layout->pages.end(), 0);
     }
-    return {infoOf(*layout, first, file), std::move(pages), std::move(layout->pages),
-            TIFFIsByteSwapped(handle.get()) != 0};
+    return {infoOf(*layout, first, file), std::move(pages), std::move(layout->pages)};
 }
 
 }  // namespace reticle::tiff

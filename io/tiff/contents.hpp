@@ -12,7 +12,6 @@ struct Contents {
     std::vector<Page> pages;
     /// Indices into `pages`, in the image's storage order.
     std::vector<std::size_t> pageOrder;
-    bool isByteSwapped = false;
 };
 
 /// Reads directories and descriptions, but no pixels.

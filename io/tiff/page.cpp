@@ -1,7 +1,5 @@
 #include "io/tiff/page.hpp"
 
-#include <bit>
-
 #include "compute/base/arithmetic.hpp"
 #include "compute/base/text.hpp"
 
@@ -44,13 +42,13 @@ void configureCodec(const Handle& handle) {
     TIFFSetField(handle.get(), TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
 }
 
-bool hasHorizontalPredictor(const Handle& handle) {
+int predictorOf(const Handle& handle) {
     // Without a codec that knows it, libtiff treats the tag as a private one, with another signature.
     const TIFFField* tag = TIFFFindField(handle.get(), TIFFTAG_PREDICTOR, TIFF_ANY);
     std::uint16_t predictor = PREDICTOR_NONE;
     if (tag != nullptr && TIFFFieldPassCount(tag) == 0)
         TIFFGetField(handle.get(), TIFFTAG_PREDICTOR, &predictor);
-    return predictor == PREDICTOR_HORIZONTAL;
+    return predictor;
 }
 
 /// The smallest type that holds every stored value.
@@ -196,8 +194,12 @@ Page readPage(Handle& handle, std::size_t index) {
     page.isPlanar = isPlanar(handle) && !page.needsRgbaInterface;
     page.chunkSamples = page.isPlanar ? 1 : page.samples;
     if (page.needsRgbaInterface) page.chunkSamples = 4;
-    const bool isUsualDepth = page.bits >= 8 && std::has_single_bit(static_cast<unsigned>(page.bits));
-    page.hasOddPredictor = !isUsualDepth && hasHorizontalPredictor(handle);
+    page.isByteSwapped = TIFFIsByteSwapped(handle.get()) != 0;
+    // Writers pack 24-bit integers highest byte first in any file, but libtiff swaps those of big-endian files.
+    page.hasByteOrder = page.bits == 16 || page.bits == 32 || page.bits == 64 ||
+                        (page.bits == 24 && (page.isByteSwapped || isFloat(page.type)));
+    page.isDeflated = compressionOf(handle) == COMPRESSION_DEFLATE || compressionOf(handle) == COMPRESSION_ADOBE_DEFLATE;
+    page.predictor = predictorOf(handle);
     checkChunks(handle, index, page);
     return page;
 }
@@ -207,7 +209,7 @@ void goToPage(Handle& handle, const Page& page, std::size_t index) {
         handle.check(TIFFSetSubDirectory(handle.get(), page.directoryOffset) != 0, index);
     }
     configureCodec(handle);
-    if (page.hasOddPredictor) TIFFSetField(handle.get(), TIFFTAG_PREDICTOR, PREDICTOR_NONE);
+    if (page.hasOddPredictor()) TIFFSetField(handle.get(), TIFFTAG_PREDICTOR, PREDICTOR_NONE);
 }
 
 }  // namespace reticle::tiff

@@ -26,10 +26,16 @@ struct Page {
     bool isPlanar = false;
     /// Subsampled YCbCr, which only libtiff's RGBA interface turns into pixels.
     bool needsRgbaInterface = false;
-    /// Samples are differences from their left neighbours, at a depth for which libtiff cannot undo that.
-    bool hasOddPredictor = false;
+    /// Otherwise the samples are packed from the highest bit down.
+    bool hasByteOrder = false;
+    bool isByteSwapped = false;
+    bool isDeflated = false;
+    int predictor = PREDICTOR_NONE;
     /// Where the rows lie, if they are uncompressed and in one run. Chunks are then bands of our choice.
     std::optional<std::uint64_t> rawOffset;
+
+    /// Samples are differences from their left neighbours, at a depth for which libtiff cannot undo that.
+    bool hasOddPredictor() const { return predictor == PREDICTOR_HORIZONTAL && bits != 8 && bits != 16 && bits != 32 && bits != 64; }
 
     ImageInfo info() const { return {{width, height, samples}, type, roles}; }
     std::size_t chunkRowBytes() const {

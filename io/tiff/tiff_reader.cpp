@@ -93,7 +93,7 @@ private:
         const std::size_t bytes = rowBytes * part.y.size();
         const auto rows = std::make_unique_for_overwrite<std::byte[]>(bytes);
         file_->readRows(offset, bytes, 1, rows.get(), bytes);
-        if (contents_.isByteSwapped) swapByteOrder(rows.get(), bytes, page.bits);
+        toHostOrder(page, rows.get(), bytes);
         distribute(task, rows.get(), to);
     }
 
@@ -108,8 +108,8 @@ private:
             file_->readRows(offset + y * page.chunkRowBytes(), to.rowBytes(), rowsAtOnce, to.data + y * pitch,
                             pitch);
         }
-        for (int y = 0; contents_.isByteSwapped && y < rows; ++y)
-            swapByteOrder(to.data + y * pitch, to.rowBytes(), page.bits);
+        for (int y = 0; y < rows; ++y)
+            toHostOrder(page, to.data + y * pitch, to.rowBytes());
     }
 
     /// Copies the task's part out of decoded rows, of which `row` is the first that is wanted.

@@ -11,7 +11,9 @@ bool needsUnpacking(const Page& page);
 /// Returns false if a value is too large for that type.
 bool unpackRow(const Page& page, const std::byte* stored, std::byte* samples);
 
-/// Reverses the bytes of each sample, for depths that have a byte order.
-void swapByteOrder(std::byte* stored, std::size_t bytes, int bits);
+void toHostOrder(const Page& page, std::byte* stored, std::size_t bytes);
+
+/// Undoes the byte order and the predictor of an inflated row, as libtiff does for the rows that it decodes.
+void restoreRow(const Page& page, std::byte* row);
 
 }  // namespace reticle::tiff

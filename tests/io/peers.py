@@ -71,14 +71,12 @@ def read_picture(path, like):
 def read_packed_tiff(path):
     """For uncompressed strips of a depth that tifffile does not unpack."""
     with tifffile.TiffFile(path) as tiff:
-        page, order = tiff.pages[0], tiff.byteorder
+        page = tiff.pages[0]
         data = path.read_bytes()
         stored = b"".join(data[at : at + size] for at, size in zip(page.dataoffsets, page.databytecounts))
         planes, _, height, width, samples = page.shaped
         bits = page.bitspersample
     rows = np.frombuffer(stored, np.uint8).reshape(planes * height, -1)
-    if bits == 24 and order == "<":
-        rows = rows.reshape(len(rows), -1, 3)[..., ::-1].reshape(rows.shape)
     digits = np.unpackbits(rows, axis=1)[:, : width * samples * bits].reshape(planes, height, width, samples, bits)
     values = digits @ (1 << np.arange(bits)[::-1])
     return values.transpose(0, 3, 1, 2).reshape(1, 1, -1, height, width)
@@ -145,6 +143,11 @@ class TheirFiles(InFolder):
                 with self.subTest(dtype, **options):
                     self.check(noise((2, 37, 45, 3), dtype), "ZYXS", photometric="rgb", **options)
                     self.check(noise((3, 37, 45), dtype), "SYX", photometric="rgb", planarconfig="separate", **options)
+
+    def test_predictor(self):
+        for dtype in ["uint8", "uint16", "int32"]:
+            with self.subTest(dtype):
+                self.check(noise((37, 45, 3), dtype), "YXS", photometric="rgb", byteorder=">", compression="zlib", predictor=True)
 
     def test_named_axes(self):
         for axes in ["TZCYX", "CTZYX", "ZCTYX"]:
@@ -231,13 +234,13 @@ class OurFiles(InFolder):
 
         macro = self.folder / "describe.ijm"
         macro.write_text("".join(f'open("{path}");\n{DESCRIBE_IN_IMAGEJ}' for path in expected))
-        command = ["xvfb-run", "-a", "java", f"-Duser.home={self.folder}", "-jar", IMAGEJ, "-batch", macro]
+        command = ["xvfb-run", "-a", "java", "-Dfile.encoding=UTF-8", f"-Duser.home={self.folder}", "-jar", IMAGEJ, "-batch", macro]
         lines = subprocess.run(command, capture_output=True, text=True, timeout=300, check=True).stdout.splitlines()
         self.assertEqual(len(lines), len(expected), lines)
         for line, numbers in zip(lines, expected.values()):
             *found, unit = line.split()
             np.testing.assert_allclose(list(map(float, found)), numbers, rtol=1e-5, err_msg=line)
-            self.assertEqual(unit, "microns")
+            self.assertEqual(unit, "µm")
 
 
 if __name__ == "__main__":

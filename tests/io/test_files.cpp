@@ -1,3 +1,4 @@
+#include <QStringEncoder>
 #include <QtEndian>
 #include <clocale>
 

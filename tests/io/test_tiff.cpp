@@ -76,15 +76,16 @@ long peakMegabytes() {
     return usage.ru_maxrss / 1024;
 }
 
-/// The value that the data's README gives for a file of tiff_seq.
-Exact rampValue(const QString& name, const ImageInfo& info, int x, int y, int channel) {
+/// What a file of tiff_seq holds.
+Exact rampValue(const QString& name, const ImageInfo& info, int x, int y, PlaneIndex plane) {
     const int pixel = 16 * y + x;
     const int channels = info.shape.channels;
-    const int index = name.contains("planar") ? channel * 256 + pixel : pixel * channels + channel;
-    if (isFloat(info.type)) return index / 255.0L;
-    if (lowestSample(info.type) < 0) return index - 128;
+    const int index = 50 * plane.slice + (name.contains("planar") ? pixel + 100 * plane.channel : pixel * channels + plane.channel);
+    if (isFloat(info.type)) return index / (256.0L * channels - 1);
+    if (lowestSample(info.type) < 0) return index % 256 - 128;
     const std::int64_t levels = std::int64_t{1} << QRegularExpression(R"((\d+)b-)").match(name).captured(1).toInt();
-    return static_cast<Exact>(name.contains("miniswhite") ? levels - 1 - index % levels : index % levels);
+    const bool isMinWhite = name.contains("miniswhite") || name.contains("fax3");
+    return static_cast<Exact>(isMinWhite ? levels - 1 - index % levels : index % levels);
 }
 
 }  // namespace
@@ -286,8 +287,8 @@ private slots:
             const ImagePtr image = load(file.filePath());
             const ImageInfo& info = image->info();
             const QString found = QString::fromStdString(difference(*image, {info.shape, info.type, isFloat(info.type) ? Tolerance::rounding : Tolerance::exact,
-                [&](int x, int y, PlaneIndex plane) { return rampValue(file.fileName(), info, x, y, plane.channel); }}));
-            if (!found.isEmpty()) qWarning() << file.fileName() << found;
+                [&](int x, int y, PlaneIndex plane) { return rampValue(file.fileName(), info, x, y, plane); }}));
+            QVERIFY2(found.isEmpty(), qPrintable(file.fileName() + ' ' + found));
         }
     }
 

@@ -23,9 +23,10 @@ Expectation convert(const Arguments& arguments, const Inputs& inputs) {
     const ImagePtr& input = inputs.front();
     const ImageInfo& info = input->info();
     const SampleType type = *sampleTypeNamed(arguments.text("type"));
+    const auto held = [type](Exact value) { return std::isnan(value) && !isFloat(type) ? 0 : value; };
     if (arguments.text("scale") == "none") {
         return {info.shape, type, isFloat(type) ? Tolerance::rounding : Tolerance::exact,
-                [input](int x, int y, PlaneIndex plane) { return sampleAt(*input, x, y, plane); }};
+                [=](int x, int y, PlaneIndex plane) { return held(sampleAt(*input, x, y, plane)); }};
     }
     Extremes from = extremesOf(*input, info.dataChannels());
     if (!arguments.isAuto("min")) from.least = arguments.number("min");
@@ -39,8 +40,8 @@ Expectation convert(const Arguments& arguments, const Inputs& inputs) {
                 if (!input->info().dataChannels().contains(plane.channel))
                     return sample / opaque * to.greatest;
                 if (from.greatest <= from.least) return to.least;
-                return to.least +
-                       (sample - from.least) / (from.greatest - from.least) * (to.greatest - to.least);
+                return held(to.least +
+                       (sample - from.least) / (from.greatest - from.least) * (to.greatest - to.least));
             }};
 }
 
