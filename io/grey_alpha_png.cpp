@@ -27,7 +27,8 @@ QByteArray chunk(const char* name, const QByteArray& data) {
 
 bool isGreyAlphaPng(const QByteArray& file) {
     constexpr int colourTypeOffset = 25;
-    return file.startsWith(signature) && file.size() > colourTypeOffset && file[colourTypeOffset] == greyWithAlpha;
+    return file.startsWith(signature) && file.size() > colourTypeOffset &&
+           file[colourTypeOffset] == greyWithAlpha;
 }
 
 QByteArray encodeGreyAlphaPng(const HostView& image) {
@@ -39,10 +40,12 @@ QByteArray encodeGreyAlphaPng(const HostView& image) {
     QByteArray rows(rowBytes * height, 0);
     for (int y = 0; y < height; ++y) {
         auto* row = reinterpret_cast<std::byte*>(rows.data()) + y * rowBytes + 1;
-        for (const int channel : {0, 1}) copyStrided(image.row({channel}, y), 1, row + channel * sampleBytes, 2, width, sampleBytes);
+        for (const int channel : {0, 1})
+            copyStrided(image.row({channel}, y), 1, row + channel * sampleBytes, 2, width, sampleBytes);
         if (sampleBytes == 2) qToBigEndian<std::uint16_t>(row, 2 * width, row);
     }
-    const QByteArray header = bigEndian(width) + bigEndian(height) + static_cast<char>(8 * sampleBytes) + greyWithAlpha + QByteArray(3, 0);
+    const QByteArray header = bigEndian(width) + bigEndian(height) + static_cast<char>(8 * sampleBytes) +
+                              greyWithAlpha + QByteArray(3, 0);
     // qCompress puts the length in front of zlib's stream.
     return signature + chunk("IHDR", header) + chunk("IDAT", qCompress(rows).mid(4)) + chunk("IEND", {});
 }

@@ -149,12 +149,14 @@ void encodePicture(OutputFile& file, const ImageSource& image) {
     if (info.shape.channels == 2) return file.write(encodeGreyAlphaPng(planes->view()).toStdString());
 
     const int sampleBytes = bytesPerSample(info.type);
-    const Picture picture{info.shape.width, info.shape.height, info.shape.channels, info.type,
-                          std::make_unique_for_overwrite<std::byte[]>(info.region().sampleCount() * sampleBytes)};
+    const Picture picture{
+        info.shape.width, info.shape.height, info.shape.channels, info.type,
+        std::make_unique_for_overwrite<std::byte[]>(info.region().sampleCount() * sampleBytes)};
     for (int y = 0; y < picture.height; ++y) {
         for (int channel = 0; channel < picture.channels; ++channel) {
-            copyStrided(planes->view().row({channel}, y), 1, sampleAt(picture, 0, y, placeOf(channel, info, picture)),
-                        picture.channels, picture.width, sampleBytes);
+            copyStrided(planes->view().row({channel}, y), 1,
+                        sampleAt(picture, 0, y, placeOf(channel, info, picture)), picture.channels,
+                        picture.width, sampleBytes);
         }
     }
     std::vector<unsigned char> encoded;

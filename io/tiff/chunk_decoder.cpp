@@ -24,10 +24,12 @@ bool decodeAsRgba(TIFF* tiff, const Page& page, const ChunkPlace& place, int row
 }
 
 /// libtiff takes damaged data for sound if it inflates to too much, without looking at its checksum.
-void inflate(const Handle& handle, const Page& page, std::uint32_t chunk, std::size_t index, int rows, std::byte* to) {
+void inflate(const Handle& handle, const Page& page, std::uint32_t chunk, std::size_t index, int rows,
+             std::byte* to) {
     const std::size_t storedBytes = TIFFGetStrileByteCount(handle.get(), chunk);
     const auto stored = std::make_unique_for_overwrite<std::byte[]>(storedBytes);
-    handle.file().readRows(TIFFGetStrileOffset(handle.get(), chunk), storedBytes, 1, stored.get(), storedBytes);
+    handle.file().readRows(TIFFGetStrileOffset(handle.get(), chunk), storedBytes, 1, stored.get(),
+                           storedBytes);
 
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
@@ -35,7 +37,8 @@ void inflate(const Handle& handle, const Page& page, std::uint32_t chunk, std::s
     // Some programs fill up the last strip.
     const std::size_t rowBytes = page.chunkRowBytes();
     std::size_t inflated = 0;
-    if (libdeflate_zlib_decompress(decompressor.get(), stored.get(), storedBytes, to, rowBytes * page.chunkHeight, &inflated) != LIBDEFLATE_SUCCESS ||
+    if (libdeflate_zlib_decompress(decompressor.get(), stored.get(), storedBytes, to,
+                                   rowBytes * page.chunkHeight, &inflated) != LIBDEFLATE_SUCCESS ||
         inflated < rowBytes * rows) {
         handle.file().failAsDamaged(concat("page ", index + 1, " has compressed data that fails its check"));
     }
@@ -48,12 +51,14 @@ void decodeChunk(Handle& handle, const Page& page, const ChunkPlace& place, std:
     const int rows = isTiled ? page.chunkHeight : std::min(page.chunkHeight, page.height - place.y);
     if (page.needsRgbaInterface) return handle.check(decodeAsRgba(tiff, page, place, rows, to), place.page);
 
-    const std::uint32_t chunk = isTiled ? TIFFComputeTile(tiff, place.x, place.y, 0, place.sample) : TIFFComputeStrip(tiff, place.y, place.sample);
+    const std::uint32_t chunk = isTiled ? TIFFComputeTile(tiff, place.x, place.y, 0, place.sample)
+                                        : TIFFComputeStrip(tiff, place.y, place.sample);
     if (page.isDeflated && handle.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB) {
         return inflate(handle, page, chunk, place.page, rows, to);
     }
     const auto size = static_cast<tmsize_t>(page.chunkRowBytes() * rows);
-    handle.check((isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, chunk, to, size) == size, place.page);
+    handle.check((isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, chunk, to, size) == size,
+                 place.page);
 }
 
 }  // namespace

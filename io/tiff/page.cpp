@@ -195,10 +195,12 @@ Page readPage(Handle& handle, std::size_t index) {
     page.chunkSamples = page.isPlanar ? 1 : page.samples;
     if (page.needsRgbaInterface) page.chunkSamples = 4;
     page.isByteSwapped = TIFFIsByteSwapped(handle.get()) != 0;
-    // Writers pack 24-bit integers highest byte first in any file, but libtiff swaps those of big-endian files.
+    // Writers pack 24-bit integers highest byte first in any file, but libtiff swaps those of big-endian
+    // files.
     page.hasByteOrder = page.bits == 16 || page.bits == 32 || page.bits == 64 ||
                         (page.bits == 24 && (page.isByteSwapped || isFloat(page.type)));
-    page.isDeflated = compressionOf(handle) == COMPRESSION_DEFLATE || compressionOf(handle) == COMPRESSION_ADOBE_DEFLATE;
+    page.isDeflated =
+        compressionOf(handle) == COMPRESSION_DEFLATE || compressionOf(handle) == COMPRESSION_ADOBE_DEFLATE;
     page.predictor = predictorOf(handle);
     checkChunks(handle, index, page);
     return page;

@@ -35,7 +35,9 @@ struct Page {
     std::optional<std::uint64_t> rawOffset;
 
     /// Samples are differences from their left neighbours, at a depth for which libtiff cannot undo that.
-    bool hasOddPredictor() const { return predictor == PREDICTOR_HORIZONTAL && bits != 8 && bits != 16 && bits != 32 && bits != 64; }
+    bool hasOddPredictor() const {
+        return predictor == PREDICTOR_HORIZONTAL && bits != 8 && bits != 16 && bits != 32 && bits != 64;
+    }
 
     ImageInfo info() const { return {{width, height, samples}, type, roles}; }
     std::size_t chunkRowBytes() const {

@@ -108,8 +108,7 @@ private:
             file_->readRows(offset + y * page.chunkRowBytes(), to.rowBytes(), rowsAtOnce, to.data + y * pitch,
                             pitch);
         }
-        for (int y = 0; y < rows; ++y)
-            toHostOrder(page, to.data + y * pitch, to.rowBytes());
+        for (int y = 0; y < rows; ++y) toHostOrder(page, to.data + y * pitch, to.rowBytes());
     }
 
     /// Copies the task's part out of decoded rows, of which `row` is the first that is wanted.

@@ -18,7 +18,8 @@ namespace {
 
 constexpr std::size_t bandBytes = 256 << 10;
 constexpr std::size_t bandsAtOnce = 32;
-/// With the predictor, higher levels gain a few percent for several times the time.
+/// Higher levels gain a few percent for several times the time. There is no predictor, as ImageJ ignores
+/// that of a deflated file and shows the differences.
 constexpr int deflateLevel = 1;
 
 bool isImageJType(SampleType type) {
@@ -31,13 +32,6 @@ int samplesPerPage(const ImageInfo& info) {
     const bool isOnePlane = info.shape.slices == 1 && info.shape.frames == 1;
     const bool suitsImageJ = info.type == SampleType::u8 || (info.type == SampleType::u16 && isOnePlane);
     return suitsImageJ || !isImageJType(info.type) ? info.shape.channels : 1;
-}
-
-/// Replaces each sample by its difference from the same sample of the pixel to its left.
-template <class T>
-void applyPredictor(std::byte* row, std::size_t rowBytes, std::size_t samples) {
-    T* values = reinterpret_cast<T*>(row);
-    for (std::size_t i = rowBytes / sizeof(T); i-- > samples;) values[i] -= values[i - samples];
 }
 
 std::vector<std::byte> deflated(const std::vector<std::byte>& bytes) {
@@ -104,9 +98,6 @@ private:
         std::uint64_t bytes = 0;
     };
 
-    /// ImageJ undoes it only at these depths.
-    bool usesPredictor() const { return options_.compress && bytesPerSample(info_.type) <= 2; }
-
     void writePlanes(const ImageSource& image) {
         if (const auto* inMemory = dynamic_cast<const HostImage*>(&image))
             return writePiece(inMemory->view());
@@ -163,9 +154,6 @@ private:
                 copyStrided(piece.row({plane.channel + sample, plane.slice, plane.frame}, y), 1,
                             row + sample * sampleBytes, samples_, info_.shape.width, sampleBytes);
             }
-            if (!usesPredictor()) continue;
-            (sampleBytes == 1 ? applyPredictor<std::uint8_t> : applyPredictor<std::uint16_t>)(row, rowBytes_,
-                                                                                              samples_);
         }
         if (options_.compress) return deflated(band);
         return band;
@@ -188,7 +176,6 @@ private:
         if (samples_ > 1) setShort(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
         if (samples_ > 3) setShort(TIFFTAG_EXTRASAMPLES, EXTRASAMPLE_UNASSALPHA);
         setShort(TIFFTAG_COMPRESSION, options_.compress ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE);
-        if (usesPredictor()) setShort(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
 
         std::vector<std::uint64_t> offsets;
         std::vector<std::uint64_t> sizes;

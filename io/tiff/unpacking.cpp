@@ -13,7 +13,8 @@ static_assert(std::endian::native == std::endian::little);
 /// Reads the samples of a row in turn.
 class BitReader {
 public:
-    BitReader(const std::byte* row, const Page& page) : next_(row), bits_(page.bits), hasByteOrder_(page.hasByteOrder) {}
+    BitReader(const std::byte* row, const Page& page)
+        : next_(row), bits_(page.bits), hasByteOrder_(page.hasByteOrder) {}
 
     std::uint64_t take() {
         if (hasByteOrder_) {
@@ -94,7 +95,8 @@ void undoFloatPredictor(const Page& page, std::byte* row) {
     accumulate<std::uint8_t>(row, bytes, page.chunkSamples);
     const std::vector<std::byte> byRank(row, row + bytes);
     for (int rank = 0; rank < sampleBytes; ++rank) {
-        copyStrided(&byRank[static_cast<std::size_t>(rank) * count], 1, row + sampleBytes - 1 - rank, sampleBytes, count, 1);
+        copyStrided(&byRank[static_cast<std::size_t>(rank) * count], 1, row + sampleBytes - 1 - rank,
+                    sampleBytes, count, 1);
     }
 }
 

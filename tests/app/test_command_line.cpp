@@ -23,19 +23,19 @@ struct Outcome {
 
 }  // namespace
 
-#define VERIFY_RUNS(command)                                           \
-    do {                                                               \
-        const Outcome outcome = run(command);                          \
-        QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));     \
+#define VERIFY_RUNS(command)                                       \
+    do {                                                           \
+        const Outcome outcome = run(command);                      \
+        QVERIFY2(outcome.status == 0, qPrintable(outcome.errors)); \
     } while (false)
 
-#define VERIFY_FAILS(command, expectedStatus, cause)  \
-    do {                                              \
-        const QStringList before = folder_->names();  \
-        const Outcome outcome = run(command);         \
-        VERIFY_CONTAINS(outcome.errors, cause);       \
-        QCOMPARE(outcome.status, expectedStatus);     \
-        QCOMPARE(folder_->names(), before);           \
+#define VERIFY_FAILS(command, expectedStatus, cause) \
+    do {                                             \
+        const QStringList before = folder_->names(); \
+        const Outcome outcome = run(command);        \
+        VERIFY_CONTAINS(outcome.errors, cause);      \
+        QCOMPARE(outcome.status, expectedStatus);    \
+        QCOMPARE(folder_->names(), before);          \
     } while (false)
 
 class TestCommandLine : public QObject {
@@ -51,7 +51,8 @@ class TestCommandLine : public QObject {
         process.setWorkingDirectory(folder_->path());
         process.start(RETICLE_PROGRAM, QProcess::splitCommand(command.replace('\'', '"')));
         process.waitForFinished(-1);
-        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+                process.readAllStandardOutput(), process.readAllStandardError()};
     }
 
     Samples samplesIn(const QString& name) const { return samplesOf(*load(*folder_ / name)); }
@@ -67,14 +68,21 @@ private slots:
         folder_.emplace();
         environment_ = QProcessEnvironment::systemEnvironment();
         for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) environment_.remove(name);
-        const ImageInfo info{.shape = {3, 1, 2}, .type = SampleType::u16, .calibration = {{100, 100, 1}, "nm"}};
+        const ImageInfo info{
+            .shape = {3, 1, 2}, .type = SampleType::u16, .calibration = {{100, 100, 1}, "nm"}};
         saveImage(*folder_ / "in.tif", *makeImage(info, Samples{1, 2, 3, 100, 200, 4095}));
     }
 
     void describesAnImage() {
         const QJsonObject info = run("info in.tif --json").json().object();
-        const QJsonObject expected{{"width", 3}, {"height", 1}, {"channels", 2}, {"slices", 1}, {"frames", 1},
-                                   {"type", "u16"}, {"pixel_size", QJsonArray{100, 100, 1}}, {"unit", "nm"}};
+        const QJsonObject expected{{"width", 3},
+                                   {"height", 1},
+                                   {"channels", 2},
+                                   {"slices", 1},
+                                   {"frames", 1},
+                                   {"type", "u16"},
+                                   {"pixel_size", QJsonArray{100, 100, 1}},
+                                   {"unit", "nm"}};
         for (const QString& key : expected.keys()) QCOMPARE(info[key], expected[key]);
         VERIFY_CONTAINS(run("info in.tif").output, "100 × 100 nm");
     }
@@ -86,16 +94,21 @@ private slots:
         VERIFY_CONTAINS(run("ops median").output, "radius=");
         VERIFY_CONTAINS(run("ops").output, "median");
         VERIFY_FAILS("ops medain", 2, "medain");
-        VERIFY_RUNS("run in.tif -s flip -o out.tif --device " + run("devices --json").json()[0]["id"].toString());
+        VERIFY_RUNS("run in.tif -s flip -o out.tif --device " +
+                    run("devices --json").json()[0]["id"].toString());
     }
 
     void referencePageIsCurrent() {
-        QVERIFY2(run("ops --markdown").output == contentsOf(OPERATIONS_PAGE), "run: reticle ops --markdown > docs/operations.md");
+        QVERIFY2(run("ops --markdown").output == contentsOf(OPERATIONS_PAGE),
+                 "run: reticle ops --markdown > docs/operations.md");
     }
 
     void appliesPipelineThenStepsThenSettings() {
-        folder_->write("p.json", R"({"version": 1, "steps": [{"op": "invert", "id": "negative", "level": 5000}]})");
-        VERIFY_RUNS("run -s 'crop x=1' in.tif -p p.json -s flip --set negative.level=4095 --set crop.width=2 -o out.tif");
+        folder_->write("p.json",
+                       R"({"version": 1, "steps": [{"op": "invert", "id": "negative", "level": 5000}]})");
+        VERIFY_RUNS(
+            "run -s 'crop x=1' in.tif -p p.json -s flip --set negative.level=4095 --set crop.width=2 -o "
+            "out.tif");
         QCOMPARE(samplesIn("out.tif"), (Samples{4092, 4093, 0, 3895}));
         QVERIFY(openImage(*folder_ / "out.tif")->info().calibration == (Calibration{{100, 100, 1}, "nm"}));
 
@@ -115,7 +128,8 @@ private slots:
         QCOMPARE(samplesIn("out.tif"), (Samples{3, 4095}));
         VERIFY_RUNS("run in.tif --pixel-size 0.2um,300nm,1um -o voxels.tif");
         QVERIFY(openImage(*folder_ / "voxels.tif")->info().calibration == (Calibration{{0.2, 0.3, 1}, "um"}));
-        for (const QString size : {"0.2", "0,2um", "-1um", "0um"}) VERIFY_FAILS("run in.tif -o x.tif --pixel-size=" + size, 2, "--pixel-size");
+        for (const QString size : {"0.2", "0,2um", "-1um", "0um"})
+            VERIFY_FAILS("run in.tif -o x.tif --pixel-size=" + size, 2, "--pixel-size");
     }
 
     void savesOrPrintsTheTable() {
@@ -128,7 +142,8 @@ private slots:
 
     void sumsAFolderOfSlices() {
         QDir(folder_->path()).mkdir("z");
-        for (const char* name : {"z/1.tif", "z/2.tif"}) saveImage(*folder_ / name, *makeImage({{1, 1}, SampleType::u16}, Samples{60'000}));
+        for (const char* name : {"z/1.tif", "z/2.tif"})
+            saveImage(*folder_ / name, *makeImage({{1, 1}, SampleType::u16}, Samples{60'000}));
         VERIFY_RUNS("run z --stack -s 'project method=sum' -o sum.tif");
         QCOMPARE(samplesIn("sum.tif"), Samples{120'000});
         VERIFY_FAILS("run z -o x.tif", 2, "--stack");

@@ -18,11 +18,14 @@ public:
     /// Returns the file's path.
     QString write(const QString& name, const QByteArray& contents) const {
         QFile file(*this / name);
-        if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size()) qFatal("cannot write %s", qPrintable(name));
+        if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size())
+            qFatal("cannot write %s", qPrintable(name));
         return file.fileName();
     }
 
-    QStringList names() const { return QDir(path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot); }
+    QStringList names() const {
+        return QDir(path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
+    }
 
 private:
     QTemporaryDir folder_;

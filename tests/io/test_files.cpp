@@ -1,4 +1,3 @@
-#include <QStringEncoder>
 #include <QtEndian>
 #include <clocale>
 
@@ -31,7 +30,8 @@ QByteArray pngChunk(const QByteArray& nameAndData) {
 }
 
 QByteArray greyAlphaPng(std::uint32_t width, std::uint32_t height, const QByteArray& row) {
-    return "\x89PNG\r\n\x1a\n" + pngChunk("IHDR" + bigEndian(width) + bigEndian(height) + QByteArray::fromHex("0804000000")) +
+    return "\x89PNG\r\n\x1a\n" +
+           pngChunk("IHDR" + bigEndian(width) + bigEndian(height) + QByteArray::fromHex("0804000000")) +
            pngChunk("IDAT" + qCompress('\0' + row).mid(4)) + pngChunk("IEND");
 }
 
@@ -54,7 +54,10 @@ private slots:
     void savesAndReopensPng() {
         const ScratchFolder folder;
         for (const SampleType type : {SampleType::u8, SampleType::u16}) {
-            for (const ImageInfo& info : {ImageInfo{{13, 7}, type}, {{13, 7, 3}, type, {true}}, {{13, 7, 4}, type, {true, true}}, {{13, 7, 2}, type, {false, true}}}) {
+            for (const ImageInfo& info : {ImageInfo{{13, 7}, type},
+                                          {{13, 7, 3}, type, {true}},
+                                          {{13, 7, 4}, type, {true, true}},
+                                          {{13, 7, 2}, type, {false, true}}}) {
                 const ImagePtr image = makeImage(info, Content::noise);
                 saveImage(folder / "ü.PNG", *image, {.overwrite = true});
                 const auto reopened = openImage(folder / "ü.PNG");
@@ -72,10 +75,14 @@ private slots:
 
     void turnsAJpegUprightOnce() {
         const ScratchFolder folder;
-        saveImage(folder / "plain.jpg", *makeImage({{32, 16}}, [](int x, int, PlaneIndex) { return x < 16 ? 200 : 0; }));
-        const QByteArray orientation6 = QByteArray::fromHex("ffe1 0022 457869660000 4d4d002a00000008 0001 0112 0003 00000001 00060000 00000000");
-        const ImagePtr upright = makeImage({{16, 32}}, [](int, int y, PlaneIndex) { return y < 16 ? 200 : 0; });
-        const ImagePtr turned = load(folder.write("turned.jpg", contentsOf(folder / "plain.jpg").insert(2, orientation6)));
+        saveImage(folder / "plain.jpg",
+                  *makeImage({{32, 16}}, [](int x, int, PlaneIndex) { return x < 16 ? 200 : 0; }));
+        const QByteArray orientation6 = QByteArray::fromHex(
+            "ffe1 0022 457869660000 4d4d002a00000008 0001 0112 0003 00000001 00060000 00000000");
+        const ImagePtr upright =
+            makeImage({{16, 32}}, [](int, int y, PlaneIndex) { return y < 16 ? 200 : 0; });
+        const ImagePtr turned =
+            load(folder.write("turned.jpg", contentsOf(folder / "plain.jpg").insert(2, orientation6)));
         QCOMPARE(differenceOf(*turned, upright), "");
         saveImage(folder / "again.jpg", *turned);
         QCOMPARE(differenceOf(*openImage(folder / "again.jpg"), upright), "");
@@ -93,10 +100,13 @@ private slots:
     void refusesAbsurdPictures() {
         const ScratchFolder folder;
         VERIFY_CONTAINS(whyUnreadable(folder.write("a.png", greyAlphaPng(500'000, 500'000, "ab"))), "limit");
-        VERIFY_CONTAINS(whyUnreadable(folder.write("a.png", greyAlphaPng(30'000, 30'000, "ab"))), "truncated");
+        VERIFY_CONTAINS(whyUnreadable(folder.write("a.png", greyAlphaPng(30'000, 30'000, "ab"))),
+                        "truncated");
         saveImage(folder / "a.jpg", *makeImage({{16, 16}}, Content::noise));
         QByteArray jpeg = contentsOf(folder / "a.jpg");
-        VERIFY_CONTAINS(whyUnreadable(folder.write("a.jpg", jpeg.replace(jpeg.indexOf("\xff\xc0") + 5, 4, "\x75\x30\x75\x30"))), "premature end");
+        VERIFY_CONTAINS(whyUnreadable(folder.write(
+                            "a.jpg", jpeg.replace(jpeg.indexOf("\xff\xc0") + 5, 4, "\x75\x30\x75\x30"))),
+                        "premature end");
     }
 
     void refusesTheInvalidFilesOfPngSuite() {
@@ -110,7 +120,8 @@ private slots:
         const ScratchFolder folder;
         VERIFY_CONTAINS(whyUnreadable(folder / "absent.tif"), "absent.tif: there is no such file");
         VERIFY_CONTAINS(whyUnreadable(folder.write("empty.tif", "")), "empty.tif: the file is empty");
-        VERIFY_CONTAINS(whyUnreadable(folder.write("notes.tif", "Some notes\n")), "notes.tif: is not an image");
+        VERIFY_CONTAINS(whyUnreadable(folder.write("notes.tif", "Some notes\n")),
+                        "notes.tif: is not an image");
         VERIFY_CONTAINS(whyUnreadable(folder.path()), "is a folder");
     }
 
@@ -164,7 +175,8 @@ private slots:
 
     void stacksAFolderInNaturalOrder() {
         const ScratchFolder folder;
-        for (const auto& [name, value] : {std::pair{"z10.tif", 10.0}, {"Z2.TIFF", 2}, {"z009.png", 9}, {"z1.tif", 1}}) {
+        for (const auto& [name, value] :
+             {std::pair{"z10.tif", 10.0}, {"Z2.TIFF", 2}, {"z009.png", 9}, {"z1.tif", 1}}) {
             saveImage(folder / name, *makeImage({{1, 1}}, Samples{value}));
         }
         for (const char* junk : {"Thumbs.db", "._z1.tif", "notes.txt"}) folder.write(junk, "junk");
@@ -173,29 +185,37 @@ private slots:
         QCOMPARE(samplesOf(*stack), (Samples{1, 2, 9, 10}));
 
         saveImage(folder / "z11.tif", *makeImage({{2, 1}}, Content::noise));
-        VERIFY_CONTAINS(messageOf<FileError>([&] { HostImage::copyOf(*openFolderAsStack(folder.path())); }), "z11.tif: is 2 × 1");
-        VERIFY_CONTAINS(messageOf<FileError>([&] { openFolderAsStack(ScratchFolder().path()); }), "no images");
+        VERIFY_CONTAINS(messageOf<FileError>([&] { HostImage::copyOf(*openFolderAsStack(folder.path())); }),
+                        "z11.tif: is 2 × 1");
+        VERIFY_CONTAINS(messageOf<FileError>([&] { openFolderAsStack(ScratchFolder().path()); }),
+                        "no images");
     }
 
     void spellsOutEveryParameterOfEveryOperation() {
         for (const Operation& operation : allOperations()) {
             const Pipeline pipeline{makeStep(operation.name)};
             const QByteArray json = pipelineToJson(pipeline);
-            for (const Parameter& parameter : operation.parameters) QVERIFY(json.contains('"' + QByteArray(parameter.name.c_str()) + "\": "));
+            for (const Parameter& parameter : operation.parameters)
+                QVERIFY(json.contains('"' + QByteArray(parameter.name.c_str()) + "\": "));
             QVERIFY2(pipelineFromJson(json) == pipeline, json);
         }
     }
 
     void readsPipelinesAsPeopleSaveThem() {
         const ScratchFolder folder;
-        const Pipeline expected{parseStep("median radius=0.6um id=a"), parseStep("invert level=0.1 input=source enabled=false")};
+        const Pipeline expected{parseStep("median radius=0.6um id=a"),
+                                parseStep("invert level=0.1 input=source enabled=false")};
         savePipeline(folder / "saved.json", expected);
         QVERIFY(loadPipeline(folder / "saved.json") == expected);
 
-        const QString typed = "\ufeff{\"steps\": [\r\n{\"op\": \"median\", \"radius\": \"0.6 µm\", \"id\": \"a\"},\r\n"
-                              R"({"op": "invert", "level": "0.1", "input": "source", "enabled": false}]})";
+        const QString typed =
+            QString(QChar::ByteOrderMark) +
+            "{\"steps\": [\r\n{\"op\": \"median\", \"radius\": \"0.6 µm\", \"id\": \"a\"},\r\n"
+            R"({"op": "invert", "level": "0.1", "input": "source", "enabled": false}]})";
         QVERIFY(loadPipeline(folder.write("utf8.json", typed.toUtf8())) == expected);
-        QVERIFY(loadPipeline(folder.write("utf16.json", QStringEncoder(QStringEncoder::Utf16LE)(typed))) == expected);
+        QVERIFY(
+            loadPipeline(folder.write("utf16.json", QByteArray(reinterpret_cast<const char*>(typed.utf16()),
+                                                               2 * typed.size()))) == expected);
     }
 
     void namesWhatIsWrongWithAPipeline() {
@@ -203,10 +223,13 @@ private slots:
         VERIFY_CONTAINS(whyNotAPipeline(R"({"version": 1, "stepz": []})"), "\"stepz\"");
         VERIFY_CONTAINS(whyNotAPipeline(R"({"steps": [{"op": "sobel"}, {"op": "medain"}]})"), "step 2");
         VERIFY_CONTAINS(whyNotAPipeline(R"({"steps": [{"op": "median", "radios": 1}]})"), "radios");
-        VERIFY_CONTAINS(whyNotAPipeline(R"({"steps": [{"op": "median", "radius": -1}]})"), "step 1 (median): radius");
-        VERIFY_CONTAINS(whyNotAPipeline(R"({"steps": [{"op": "median", "radius": null}]})"), "radius cannot be null");
+        VERIFY_CONTAINS(whyNotAPipeline(R"({"steps": [{"op": "median", "radius": -1}]})"),
+                        "step 1 (median): radius");
+        VERIFY_CONTAINS(whyNotAPipeline(R"({"steps": [{"op": "median", "radius": null}]})"),
+                        "radius cannot be null");
         VERIFY_CONTAINS(whyNotAPipeline(R"({"steps": [3]})"), "no operation");
-        VERIFY_CONTAINS(whyNotAPipeline("{\"steps\": [\n{\"op\": \"sobel\"}\n{\"op\": \"sobel\"}]}"), "line 3");
+        VERIFY_CONTAINS(whyNotAPipeline("{\"steps\": [\n{\"op\": \"sobel\"}\n{\"op\": \"sobel\"}]}"),
+                        "line 3");
     }
 
     void writesTablesThatReadBackExactly() {
@@ -218,12 +241,14 @@ private slots:
         const ScratchFolder folder;
         saveTable(folder / "a.csv", table);
         QCOMPARE(contentsOf(folder / "a.csv"),
-                 "file,count,mean\n'=1+1.tif,-1,1.234\n\"a,\"\"b\"\".tif\",9007199254740993,0.30000000000000004\nµ.tif,0,\n");
+                 "file,count,mean\n'=1+1.tif,-1,1.234\n\"a,\"\"b\"\".tif\",9007199254740993,0."
+                 "30000000000000004\nµ.tif,0,\n");
         QVERIFY(formatTable(table, '\t').starts_with("file\tcount\tmean\n'=1+1.tif\t-1\t1.234\n"));
     }
 
     void generatesTheSameSampleEveryTime() {
-        QVERIFY(samplesOf(*HostImage::copyOf(*sampleImage())) == samplesOf(*HostImage::copyOf(*sampleImage())));
+        QVERIFY(samplesOf(*HostImage::copyOf(*sampleImage())) ==
+                samplesOf(*HostImage::copyOf(*sampleImage())));
         QVERIFY(Plan(sampleImage(), samplePipeline()).result()->info.calibration.isCalibrated());
     }
 };

@@ -80,10 +80,12 @@ long peakMegabytes() {
 Exact rampValue(const QString& name, const ImageInfo& info, int x, int y, PlaneIndex plane) {
     const int pixel = 16 * y + x;
     const int channels = info.shape.channels;
-    const int index = 50 * plane.slice + (name.contains("planar") ? pixel + 100 * plane.channel : pixel * channels + plane.channel);
+    const int index = 50 * plane.slice + (name.contains("planar") ? pixel + 100 * plane.channel
+                                                                  : pixel * channels + plane.channel);
     if (isFloat(info.type)) return index / (256.0L * channels - 1);
     if (lowestSample(info.type) < 0) return index % 256 - 128;
-    const std::int64_t levels = std::int64_t{1} << QRegularExpression(R"((\d+)b-)").match(name).captured(1).toInt();
+    const std::int64_t levels = std::int64_t{1}
+                                << QRegularExpression(R"((\d+)b-)").match(name).captured(1).toInt();
     const bool isMinWhite = name.contains("miniswhite") || name.contains("fax3");
     return static_cast<Exact>(isMinWhite ? levels - 1 - index % levels : index % levels);
 }
@@ -95,7 +97,9 @@ class TestTiff : public QObject {
 
     ScratchFolder folder_;
 
-    QString crafted(const std::vector<CraftedPage>& pages) const { return folder_.write("crafted.tif", craft(pages)); }
+    QString crafted(const std::vector<CraftedPage>& pages) const {
+        return folder_.write("crafted.tif", craft(pages));
+    }
 
 private slots:
     /// First, as it looks at the process's peak.
@@ -110,7 +114,11 @@ private slots:
             {2, 2, "abcd", {{TIFFTAG_TILEWIDTH, 1 << 20}, {TIFFTAG_TILELENGTH, 1 << 20}}},
             {2, 2, "abcd", {}, "ImageJ=1.53\nimages=2000000000\n"},
             {2, 2, "abcd", {}, "ImageJ=1.53\nchannels=2000000000\nslices=2000000000\n"},
-            {2, 2, "abcd", {}, R"(<OME xmlns="openmicroscopy.org"><Pixels DimensionOrder="XYZCT" SizeZ="2000000000"/></OME>)"},
+            {2,
+             2,
+             "abcd",
+             {},
+             R"(<OME xmlns="openmicroscopy.org"><Pixels DimensionOrder="XYZCT" SizeZ="2000000000"/></OME>)"},
             {0, 0, "abcd"}};
         for (const CraftedPage& page : absurd) {
             const QString path = crafted({page});
@@ -120,19 +128,37 @@ private slots:
     }
 
     void keepsStoredValues() {
-        const ImagePtr sixteen = load(crafted({{3, 1, QByteArray::fromHex("6400c800ff0f"), {{TIFFTAG_BITSPERSAMPLE, 16}}}}));
+        const ImagePtr sixteen =
+            load(crafted({{3, 1, QByteArray::fromHex("6400c800ff0f"), {{TIFFTAG_BITSPERSAMPLE, 16}}}}));
         QCOMPARE(sixteen->info().type, SampleType::u16);
         QCOMPARE(samplesOf(*sixteen), (Samples{100, 200, 4095}));
-        const ImagePtr twelve = load(crafted({{3, 1, QByteArray::fromHex("0640c8fff0"), {{TIFFTAG_BITSPERSAMPLE, 12}}}}));
+        const ImagePtr twelve =
+            load(crafted({{3, 1, QByteArray::fromHex("0640c8fff0"), {{TIFFTAG_BITSPERSAMPLE, 12}}}}));
         QCOMPARE(twelve->info().type, SampleType::u16);
         QCOMPARE(samplesOf(*twelve), (Samples{100, 200, 4095}));
-        QCOMPARE(samplesOf(*load(crafted({{2, 1, QByteArray::fromHex("fff002"), {{TIFFTAG_BITSPERSAMPLE, 12}, {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT}}}}))), (Samples{-1, 2}));
-        QCOMPARE(samplesOf(*load(crafted({{1, 1, QByteArray::fromHex("0080bf"), {{TIFFTAG_BITSPERSAMPLE, 24}, {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP}}}}))), Samples{-1.5});
+        QCOMPARE(samplesOf(*load(
+                     crafted({{2,
+                               1,
+                               QByteArray::fromHex("fff002"),
+                               {{TIFFTAG_BITSPERSAMPLE, 12}, {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT}}}}))),
+                 (Samples{-1, 2}));
+        QCOMPARE(samplesOf(*load(crafted(
+                     {{1,
+                       1,
+                       QByteArray::fromHex("0080bf"),
+                       {{TIFFTAG_BITSPERSAMPLE, 24}, {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP}}}}))),
+                 Samples{-1.5});
     }
 
     void refusesSamplesThatNoTypeHolds() {
-        VERIFY_CONTAINS(whyUnreadable(crafted({{1, 1, QByteArray(8, '\xff'), {{TIFFTAG_BITSPERSAMPLE, 64}}}})), "2^63");
-        VERIFY_CONTAINS(whyUnreadable(crafted({{1, 1, "12345678", {{TIFFTAG_BITSPERSAMPLE, 64}, {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_COMPLEXIEEEFP}}}})), "complex");
+        VERIFY_CONTAINS(
+            whyUnreadable(crafted({{1, 1, QByteArray(8, '\xff'), {{TIFFTAG_BITSPERSAMPLE, 64}}}})), "2^63");
+        VERIFY_CONTAINS(whyUnreadable(crafted({{1,
+                                                1,
+                                                "12345678",
+                                                {{TIFFTAG_BITSPERSAMPLE, 64},
+                                                 {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_COMPLEXIEEEFP}}}})),
+                        "complex");
     }
 
     void readsThreeGreyPagesAsSlices() {
@@ -142,27 +168,34 @@ private slots:
     }
 
     void namesAPageThatDiffers() {
-        VERIFY_CONTAINS(whyUnreadable(crafted({{2, 1, "ab"}, {2, 1, "ab"}, {1, 2, "ab"}})), "page 3 is 1 × 2 u8");
-        VERIFY_CONTAINS(whyUnreadable(crafted({{2, 1, "ab"}, {2, 1, "abcd", {{TIFFTAG_BITSPERSAMPLE, 16}}}})), "page 2 is 2 × 1 u16");
+        VERIFY_CONTAINS(whyUnreadable(crafted({{2, 1, "ab"}, {2, 1, "ab"}, {1, 2, "ab"}})),
+                        "page 3 is 1 × 2 u8");
+        VERIFY_CONTAINS(whyUnreadable(crafted({{2, 1, "ab"}, {2, 1, "abcd", {{TIFFTAG_BITSPERSAMPLE, 16}}}})),
+                        "page 2 is 2 × 1 u16");
     }
 
     void passesOverThumbnails() {
         const CraftedPage thumbnail{2, 1, "xy", {{TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE}}};
-        QCOMPARE(samplesOf(*load(crafted({{4, 1, "\1\2\3\4"}, thumbnail, {4, 1, "\5\6\7\10"}}))), (Samples{1, 2, 3, 4, 5, 6, 7, 8}));
+        QCOMPARE(samplesOf(*load(crafted({{4, 1, "\1\2\3\4"}, thumbnail, {4, 1, "\5\6\7\10"}}))),
+                 (Samples{1, 2, 3, 4, 5, 6, 7, 8}));
     }
 
     void readsPlanesWithoutDirectories() {
-        const ImagePtr image = load(crafted({{1, 1, "\1\2\3\4\5", {{TIFFTAG_STRIPBYTECOUNTS, 1}}, "ImageJ=1.53\nimages=5\n"}}));
+        const ImagePtr image =
+            load(crafted({{1, 1, "\1\2\3\4\5", {{TIFFTAG_STRIPBYTECOUNTS, 1}}, "ImageJ=1.53\nimages=5\n"}}));
         QCOMPARE(image->info().shape.slices, 5);
         QCOMPARE(samplesOf(*image), (Samples{1, 2, 3, 4, 5}));
-        VERIFY_CONTAINS(whyUnreadable(crafted({{1, 1, "\1\2\3\4", {}, "ImageJ=1.53\nimages=5\n"}})), "truncated");
+        VERIFY_CONTAINS(whyUnreadable(crafted({{1, 1, "\1\2\3\4", {}, "ImageJ=1.53\nimages=5\n"}})),
+                        "truncated");
     }
 
     void readsOnePlaneOfTenGigabytes() {
         constexpr int side = 2048;
-        const QByteArray header = craft({{side, side, {}, {{TIFFTAG_STRIPBYTECOUNTS, side * side}}, "ImageJ=1.53\nimages=2500\n"}});
+        const QByteArray header =
+            craft({{side, side, {}, {{TIFFTAG_STRIPBYTECOUNTS, side * side}}, "ImageJ=1.53\nimages=2500\n"}});
         QFile file(folder_.write("sparse.tif", header));
-        QVERIFY(file.open(QIODevice::ReadWrite) && file.seek(header.size() + 2500LL * side * side - 1) && file.putChar(42) && file.flush());
+        QVERIFY(file.open(QIODevice::ReadWrite) && file.seek(header.size() + 2500LL * side * side - 1) &&
+                file.putChar(42) && file.flush());
 
         const auto image = openImage(file.fileName());
         std::vector<std::byte> plane(side * side);
@@ -172,8 +205,12 @@ private slots:
     }
 
     void tellsCalibrationFromScreenResolution() {
-        const auto calibrationOf = [&](double resolution, std::uint64_t unit, const std::string& description = {}) {
-            return openImage(crafted({{1, 1, "a", {{TIFFTAG_RESOLUTIONUNIT, unit}}, description, resolution}}))->info().calibration;
+        const auto calibrationOf = [&](double resolution, std::uint64_t unit,
+                                       const std::string& description = {}) {
+            return openImage(
+                       crafted({{1, 1, "a", {{TIFFTAG_RESOLUTIONUNIT, unit}}, description, resolution}}))
+                ->info()
+                .calibration;
         };
         for (const double dots : {1, 72, 96, 300}) {
             QVERIFY(calibrationOf(dots, RESUNIT_INCH) == Calibration());
@@ -181,11 +218,15 @@ private slots:
             QVERIFY(calibrationOf(dots + 0.01, RESUNIT_INCH, "ImageJ=1.53\nunit=inch\n") == Calibration());
         }
         QVERIFY(calibrationOf(50'000, RESUNIT_CENTIMETER) == (Calibration{{0.2, 0.2, 1}, "um"}));
-        QVERIFY(calibrationOf(10, RESUNIT_NONE, "ImageJ=1.53\nunit=\\u00B5m\nspacing=500\nzunit=nm\nfinterval=2\ntunit=min\n") == (Calibration{{0.1, 0.1, 0.5}, "um", 120}));
+        QVERIFY(
+            calibrationOf(10, RESUNIT_NONE,
+                          "ImageJ=1.53\nunit=\\u00B5m\nspacing=500\nzunit=nm\nfinterval=2\ntunit=min\n") ==
+            (Calibration{{0.1, 0.1, 0.5}, "um", 120}));
     }
 
     void opensItsOwnPartOfAnOmeSet() {
-        const std::string xml = R"(<OME xmlns="openmicroscopy.org" UUID="b"><Pixels DimensionOrder="XYCZT" SizeC="2" SizeZ="2" PhysicalSizeX="0.5">
+        const std::string xml =
+            R"(<OME xmlns="openmicroscopy.org" UUID="b"><Pixels DimensionOrder="XYCZT" SizeC="2" SizeZ="2" PhysicalSizeX="0.5">
             <TiffData IFD="0"><UUID>a</UUID></TiffData><TiffData IFD="1" FirstZ="1"><UUID>a</UUID></TiffData>
             <TiffData IFD="1" FirstC="1"><UUID>b</UUID></TiffData><TiffData IFD="0" FirstC="1" FirstZ="1"><UUID>b</UUID></TiffData>
             </Pixels></OME>)";
@@ -236,7 +277,10 @@ private slots:
                 std::vector<std::future<void>> readers;
                 for (const Interval columns : {Interval{0, 333}, Interval{333, 1001}}) {
                     for (int plane = 0; plane < 6; ++plane) {
-                        const Region part = image->info().region().with(image->info().region().plane(plane)).with(&Region::x, columns);
+                        const Region part = image->info()
+                                                .region()
+                                                .with(image->info().region().plane(plane))
+                                                .with(&Region::x, columns);
                         readers.push_back(std::async(std::launch::async, [&, part] {
                             reopened->read(assembled.view().view(part.with(&Region::y, {0, 101})));
                             reopened->read(assembled.view().view(part.with(&Region::y, {101, 600})));
@@ -250,7 +294,9 @@ private slots:
     }
 
     void choosesAFormForLargeFiles() {
-        for (const auto& [type, compress, start] : {std::tuple{SampleType::u16, false, "II*"}, {SampleType::u16, true, "II+"}, {SampleType::u32, false, "II+"}}) {
+        for (const auto& [type, compress, start] : {std::tuple{SampleType::u16, false, "II*"},
+                                                    {SampleType::u16, true, "II+"},
+                                                    {SampleType::u32, false, "II+"}}) {
             const ImagePtr image = makeImage({{40, 40, 2, 5}, type}, Content::noise);
             writeTiff(folder_ / "large.tif", *image, {.compress = compress, .maxClassicBytes = 20'000});
             const QByteArray file = contentsOf(folder_ / "large.tif");
@@ -276,7 +322,8 @@ private slots:
     void reportsDamagedCompressedData() {
         saveImage(folder_ / "good.tif", *makeImage({{100, 100}}, Content::scene), {.compress = true});
         QByteArray file = contentsOf(folder_ / "good.tif");
-        VERIFY_CONTAINS(whyUnreadable(folder_.write("bad.tif", file.replace(file.size() / 2, 4, "oops"))), "damaged: page 1");
+        VERIFY_CONTAINS(whyUnreadable(folder_.write("bad.tif", file.replace(file.size() / 2, 4, "oops"))),
+                        "damaged: page 1");
     }
 
     void readsThePublicRamps() {
@@ -286,8 +333,11 @@ private slots:
         for (const QFileInfo& file : files) {
             const ImagePtr image = load(file.filePath());
             const ImageInfo& info = image->info();
-            const QString found = QString::fromStdString(difference(*image, {info.shape, info.type, isFloat(info.type) ? Tolerance::rounding : Tolerance::exact,
-                [&](int x, int y, PlaneIndex plane) { return rampValue(file.fileName(), info, x, y, plane); }}));
+            const QString found = QString::fromStdString(difference(
+                *image, {info.shape, info.type, isFloat(info.type) ? Tolerance::rounding : Tolerance::exact,
+                         [&](int x, int y, PlaneIndex plane) {
+                             return rampValue(file.fileName(), info, x, y, plane);
+                         }}));
             QVERIFY2(found.isEmpty(), qPrintable(file.fileName() + ' ' + found));
         }
     }
@@ -297,7 +347,9 @@ private slots:
         const QFileInfoList files = QDir(testDataPath("formats/tiff_depth")).entryInfoList({"*planar*"});
         QVERIFY(!files.isEmpty());
         for (const QFileInfo& file : files) {
-            QCOMPARE(differenceOf(*openImage(file.filePath()), load(file.filePath().replace("-planar-", "-contig-"))), "");
+            QCOMPARE(differenceOf(*openImage(file.filePath()),
+                                  load(file.filePath().replace("-planar-", "-contig-"))),
+                     "");
         }
     }
 

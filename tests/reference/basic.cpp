@@ -41,7 +41,7 @@ Expectation convert(const Arguments& arguments, const Inputs& inputs) {
                     return sample / opaque * to.greatest;
                 if (from.greatest <= from.least) return to.least;
                 return held(to.least +
-                       (sample - from.least) / (from.greatest - from.least) * (to.greatest - to.least));
+                            (sample - from.least) / (from.greatest - from.least) * (to.greatest - to.least));
             }};
 }
 

@@ -57,7 +57,8 @@ double secondsToRead(const QString& path, const HostImage& expected) {
     const Stopwatch stopwatch;
     const auto image = HostImage::copyOf(*openImage(path));
     const double seconds = stopwatch.seconds();
-    if (image->info().shape != expected.info().shape || std::memcmp(image->data(), expected.data(), bytesOf(expected.info())) != 0) {
+    if (image->info().shape != expected.info().shape ||
+        std::memcmp(image->data(), expected.data(), bytesOf(expected.info())) != 0) {
         throw FileError(path, "differs from what was written");
     }
     return seconds;
@@ -78,15 +79,18 @@ void compare(const QString& python, const HostImage& image, bool compress) {
     if (times.size() != 2) throw Error("tifffile did not run. Name a Python that has it, and imagecodecs");
     const double read = medianOf([&] { return secondsToRead(theirs, image); });
 
-    std::printf("| %s | %s | %.1f | %.1f | %.2f× | %.1f | %.1f | %.2f× | %.2f |\n", describeImage(image.info()).c_str(),
-                compress ? "deflate" : "none", read * 1e3, times[0].toDouble() * 1e3, times[0].toDouble() / read,
-                write * 1e3, times[1].toDouble() * 1e3, times[1].toDouble() / write,
+    std::printf("| %s | %s | %.1f | %.1f | %.2f× | %.1f | %.1f | %.2f× | %.2f |\n",
+                describeImage(image.info()).c_str(), compress ? "deflate" : "none", read * 1e3,
+                times[0].toDouble() * 1e3, times[0].toDouble() / read, write * 1e3, times[1].toDouble() * 1e3,
+                times[1].toDouble() / write,
                 static_cast<double>(QFileInfo(ours).size()) / static_cast<double>(QFileInfo(theirs).size()));
 }
 
 void compareAll(const QString& python) {
-    std::puts("| Image | Compression | Read, ms | tifffile | Ratio | Write, ms | tifffile | Ratio | File size ratio |\n"
-              "|---|---|---|---|---|---|---|---|---|");
+    std::puts(
+        "| Image | Compression | Read, ms | tifffile | Ratio | Write, ms | tifffile | Ratio | File size "
+        "ratio |\n"
+        "|---|---|---|---|---|---|---|---|---|");
     std::size_t largest = 0;
     for (const ImageInfo& info : {ImageInfo{{2048, 2048}, SampleType::u16},
                                   {{4096, 4096, 3}, SampleType::u8, {.rgb = true}},
@@ -98,7 +102,8 @@ void compareAll(const QString& python) {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     std::printf("\nPeak memory: %s, of which the largest image and the one read back are %s.\n",
-                formatBytes(static_cast<double>(usage.ru_maxrss) * 1024).c_str(), formatBytes(2.0 * static_cast<double>(largest)).c_str());
+                formatBytes(static_cast<double>(usage.ru_maxrss) * 1024).c_str(),
+                formatBytes(2.0 * static_cast<double>(largest)).c_str());
 }
 
 }  // namespace
