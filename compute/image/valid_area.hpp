@@ -17,6 +17,12 @@ public:
     ValidArea warped(const Matrix3& outputToInput, const Shape& input, const Shape& output,
                      double fill) const;
 
+    ValidArea withFill(double fill) const {
+        ValidArea area = *this;
+        area.fill_ = fill;
+        return area;
+    }
+
     bool isWhole() const { return edges_.empty(); }
 
     /// The valid columns of row `y`, or {0, 0}. Host and kernels both take validity from this alone.

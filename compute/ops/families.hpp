@@ -6,6 +6,7 @@ namespace reticle {
 
 // Each is defined in the folder of its name.
 std::vector<Operation> basicOperations();
+std::vector<Operation> blobOperations();
 std::vector<Operation> distanceOperations();
 std::vector<Operation> edgeOperations();
 std::vector<Operation> histogramOperations();

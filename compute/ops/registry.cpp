@@ -18,9 +18,10 @@ bool resembles(const Operation& operation, std::string_view name) {
 const std::vector<Operation>& allOperations() {
     static const std::vector<Operation> all = [] {
         std::vector<Operation> operations;
-        for (const auto family : {medianOperations, smoothingOperations, morphologyOperations, edgeOperations,
-                                  histogramOperations, sumOperations, thresholdOperations, objectOperations,
-                                  distanceOperations, measureOperations, warpOperations, basicOperations}) {
+        for (const auto family :
+             {medianOperations, smoothingOperations, morphologyOperations, edgeOperations,
+              histogramOperations, sumOperations, blobOperations, thresholdOperations, objectOperations,
+              distanceOperations, measureOperations, warpOperations, basicOperations}) {
             std::ranges::move(family(), std::back_inserter(operations));
         }
         return operations;

@@ -173,7 +173,42 @@ Cases measureCases() {
     return cases;
 }
 
-const Registration registration{{"measure", measure, measureCases}};
+Expectation filterObjects(const Arguments& arguments, const Inputs& inputs) {
+    const std::vector<Block> blocks = blocksOf(arguments, inputs.front());
+    const bool mask = isMask(blocks);
+    return expectBlocks(blocks, SampleType::u32, [&](const Block& block) {
+        const std::vector<Voxel> steps = block.neighbours(false);
+        const auto isAtEdge = [&](Voxel v) {
+            return std::ranges::any_of(steps, [&](Voxel step) { return !block.isValid(v + step); });
+        };
+        std::vector<double> labels(block.size());
+        int last = 0;
+        for (const auto& [label, object] : objectsOf(block, mask)) {
+            const auto pixels = static_cast<double>(object.size());
+            const double roundness = arguments.number("min_circularity");
+            if (pixels < arguments.area("min_area") ||
+                (!arguments.isAuto("max_area") && pixels > arguments.area("max_area")) ||
+                (arguments.flag("exclude_border") && std::ranges::any_of(object, isAtEdge)) ||
+                (roundness > 0 && circularityOf(object, block.image->info().calibration) < roundness)) {
+                continue;
+            }
+            ++last;
+            for (const Voxel v : object) labels[block.index(v)] = last;
+        }
+        return labels;
+    });
+}
+
+Cases filterCases() {
+    Cases cases = objectCases(
+        {"filter_objects min_area=3 max_area=400 min_circularity=0.6", "filter_objects exclude_border=true"},
+        {"filter_objects volume=true min_area=2 exclude_border=true"});
+    cases.push_back({"filter_objects min_area=2 exclude_border=true", {{80, 60}}, Content::sparse});
+    return cases;
+}
+
+const Registration registration{{"measure", measure, measureCases},
+                                {"filter_objects", filterObjects, filterCases}};
 
 }  // namespace
 }  // namespace reticle::test

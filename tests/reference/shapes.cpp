@@ -162,7 +162,7 @@ std::pair<std::array<double, 3>, double> principalAxesOf(const Voxels& object,
     }
     std::array<double, 3> variances{};
     for (int axis = 0; axis < 3; ++axis)
-        variances[axis] = std::max(static_cast<double>(matrix[axis][axis]), 0.0);
+        variances[axis] = matrix[axis][axis] > 1e-12 ? static_cast<double>(matrix[axis][axis]) : 0;
     std::ranges::sort(variances, std::greater{});
     return {variances, degrees};
 }

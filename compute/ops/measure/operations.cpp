@@ -1,5 +1,6 @@
 #include "compute/base/error.hpp"
 #include "compute/ops/families.hpp"
+#include "compute/ops/measure/filter_objects.hpp"
 #include "compute/ops/measure/object_table.hpp"
 
 namespace reticle {
@@ -55,7 +56,8 @@ private:
 }  // namespace
 
 std::vector<Operation> measureOperations() {
-    return {{.name = "measure",
+    return {filterObjectsOperation(),
+            {.name = "measure",
              .title = "Measure objects",
              .category = "Measure",
              .help = "Makes a table of each object's size, position, intensity and shape. Takes labels, or "

@@ -33,7 +33,7 @@ ImageInfo objectResult(const ImageInfo& input, SampleType type, ImageKind kind) 
     result.type = type;
     result.roles = {};
     result.kind = kind;
-    result.validArea = input.validArea.warped({1, 0, 0, 0, 1, 0, 0, 0, 1}, input.shape, input.shape, 0);
+    result.validArea = input.validArea.withFill(0);
     return result;
 }
 
