@@ -15,3 +15,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp tiff/*.cpp)
 add_library(reticle-io STATIC ${sources})
 target_link_libraries(reticle-io PUBLIC reticle-compute Qt6::Core PRIVATE TIFF::TIFF ${DEFLATE_LIBRARY})
 target_include_directories(reticle-io SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR})
+# Unlike the rest, these loops gain from being vectorised.
+set_source_files_properties(interleaving.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>)

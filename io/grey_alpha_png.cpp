@@ -40,8 +40,7 @@ QByteArray encodeGreyAlphaPng(const HostView& image) {
     QByteArray rows(rowBytes * height, 0);
     for (int y = 0; y < height; ++y) {
         auto* row = reinterpret_cast<std::byte*>(rows.data()) + y * rowBytes + 1;
-        for (const int channel : {0, 1})
-            copyStrided(image.row({channel}, y), 1, row + channel * sampleBytes, 2, width, sampleBytes);
+        interleaveRow(image, y, row);
         if (sampleBytes == 2) qToBigEndian<std::uint16_t>(row, 2 * width, row);
     }
     const QByteArray header = bigEndian(width) + bigEndian(height) + static_cast<char>(8 * sampleBytes) +

@@ -1,5 +1,6 @@
 #include "io/output_file.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <QDir>
@@ -7,6 +8,7 @@
 #include <QTemporaryFile>
 #include <filesystem>
 
+#include "compute/base/text.hpp"
 #include "io/file_error.hpp"
 
 namespace reticle {
@@ -55,6 +57,14 @@ OutputFile::OutputFile(QString path, bool overwrite) : path_(std::move(path)) {
         file_ = std::make_unique<QTemporaryFile>(target.absoluteDir().filePath(".reticle-XXXXXX"));
     }
     check(file_->open(QIODevice::WriteOnly));
+}
+
+void OutputFile::reserve([[maybe_unused]] qint64 bytes) {
+#ifdef Q_OS_LINUX
+    if (fallocate(file_->handle(), 0, 0, bytes) == 0 || (errno != ENOSPC && errno != EDQUOT)) return;
+    throw FileError(path_, concat("needs ", formatBytes(static_cast<double>(bytes)),
+                                  ", which the disk does not have. Free some space"));
+#endif
 }
 
 void OutputFile::seek(qint64 position) {

@@ -19,6 +19,8 @@ public:
 
     const QString& path() const { return path_; }
     qint64 position() const { return file_->pos(); }
+    /// Claims room on the disk, so that a lack of it shows at once and writing is quicker.
+    void reserve(qint64 bytes);
     void seek(qint64 position);
     void write(const void* data, std::size_t size);
     void write(std::string_view bytes) { write(bytes.data(), bytes.size()); }

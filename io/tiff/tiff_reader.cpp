@@ -1,3 +1,5 @@
+#include <sys/mman.h>
+
 #include "compute/base/arithmetic.hpp"
 #include "compute/base/text.hpp"
 #include "io/interleaving.hpp"
@@ -13,6 +15,18 @@ namespace {
 
 /// What makes another thread worth starting.
 constexpr std::size_t bytesPerThread = 512 << 10;
+
+/// Fresh memory costs a fault for each page, and with small pages those take longer than the reading.
+void preferHugePages([[maybe_unused]] const HostView& view) {
+#ifdef MADV_HUGEPAGE
+    void* start = view.data;
+    std::size_t bytes = view.region.sampleCount() * bytesPerSample(view.type);
+    constexpr std::size_t hugePageBytes = 2 << 20;
+    if (std::align(hugePageBytes, hugePageBytes, start, bytes) != nullptr) {
+        madvise(start, roundDown(bytes, hugePageBytes), MADV_HUGEPAGE);
+    }
+#endif
+}
 
 /// A chunk, and the part of a request that it holds.
 struct Task {
@@ -34,6 +48,7 @@ public:
         const Region& wanted = destination.region;
         const Region stacks = wanted.with(&Region::channels, {});
         const int samples = contents_.pages.front().samples;
+        preferHugePages(destination);
         std::vector<Task> tasks;
         for (std::int64_t stack = 0; stack < stacks.planeCount(); ++stack) {
             PlaneIndex plane = stacks.plane(stack);
@@ -126,10 +141,8 @@ private:
             }
             const std::byte* first =
                 (unpacked.empty() ? row : unpacked.data()) + (part.x.begin - task.place.x) * pixelBytes;
-            for (PlaneIndex plane = part.plane(0); plane.channel < part.channels.end; ++plane.channel) {
-                copyStrided(first + (plane.channel - task.firstChannel) * sampleBytes, page.chunkSamples,
-                            to.row(plane, y), 1, part.x.size(), sampleBytes);
-            }
+            deinterleaveRow(first + (part.channels.begin - task.firstChannel) * sampleBytes,
+                            page.chunkSamples, to, y);
         }
     }
 

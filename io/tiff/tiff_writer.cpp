@@ -1,6 +1,7 @@
 #include <libdeflate.h>
 #include <tiff.h>
 
+#include <mutex>
 #include <span>
 
 #include "compute/base/arithmetic.hpp"
@@ -34,7 +35,7 @@ int samplesPerPage(const ImageInfo& info) {
     return suitsImageJ || !isImageJType(info.type) ? info.shape.channels : 1;
 }
 
-std::vector<std::byte> deflated(const std::vector<std::byte>& bytes) {
+std::vector<std::byte> deflated(std::span<const std::byte> bytes) {
     const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
         libdeflate_alloc_compressor(deflateLevel), libdeflate_free_compressor);
     if (!compressor) throw std::bad_alloc();
@@ -76,6 +77,7 @@ public:
         strips_.clear();
         if (!options_.compress) {
             const std::uint64_t pageBytes = rowBytes_ * info_.shape.height;
+            file_.reserve(file_.position() + info_.region().sampleCount() * bytesPerSample(info_.type));
             for (std::size_t page = 0; page < directoryCount_; ++page)
                 strips_.push_back({file_.position() + page * pageBytes, pageBytes});
         }
@@ -123,40 +125,64 @@ private:
 
     /// `piece` is compact, and has whole rows.
     void writePiece(const HostView& piece) {
-        const Region& region = piece.region;
-        if (samples_ == 1 && !options_.compress)
-            return file_.write(piece.data, region.sampleCount() * bytesPerSample(info_.type));
+        if (options_.compress) return writeDeflated(piece);
+        if (samples_ > 1) return writeInterleaved(piece);
+        file_.write(piece.data, piece.region.sampleCount() * bytesPerSample(info_.type));
+    }
 
-        const std::size_t bandsPerPage = divideUp(region.y.size(), bandRows_);
-        const std::size_t bandCount = bandsPerPage * region.planeCount() / samples_;
-        for (std::size_t first = 0; first < bandCount; first += bandsAtOnce) {
-            std::vector<std::vector<std::byte>> bands(std::min(bandsAtOnce, bandCount - first));
-            forEachInParallel(bands.size(), bands.size(), [&](std::size_t i) {
-                const int top = region.y.begin + static_cast<int>((first + i) % bandsPerPage) * bandRows_;
-                const PlaneIndex plane =
-                    region.plane(static_cast<std::int64_t>((first + i) / bandsPerPage) * samples_);
-                bands[i] = encodeBand(piece, plane, Interval{top, top + bandRows_}.within(region.y));
+    /// One thread interleaves while another writes.
+    void writeInterleaved(const HostView& piece) {
+        const std::vector<HostView> bands = bandsOf(piece);
+        std::vector<qint64> starts{file_.position()};
+        for (const HostView& band : bands)
+            starts.push_back(starts.back() + static_cast<qint64>(bytesIn(band)));
+        std::mutex mutex;
+        forEachInParallel(bands.size(), 2, [&](std::size_t i) {
+            const auto pixels = pixelsOf(bands[i]);
+            const std::scoped_lock lock(mutex);
+            file_.seek(starts[i]);
+            file_.write(pixels.get(), bytesIn(bands[i]));
+        });
+        file_.seek(starts.back());
+    }
+
+    void writeDeflated(const HostView& piece) {
+        const std::vector<HostView> bands = bandsOf(piece);
+        for (std::size_t first = 0; first < bands.size(); first += bandsAtOnce) {
+            std::vector<std::vector<std::byte>> strips(std::min(bandsAtOnce, bands.size() - first));
+            forEachInParallel(strips.size(), strips.size(), [&](std::size_t i) {
+                const HostView& band = bands[first + i];
+                strips[i] = deflated({samples_ > 1 ? pixelsOf(band).get() : band.data, bytesIn(band)});
             });
-            for (const std::vector<std::byte>& band : bands) {
-                if (options_.compress)
-                    strips_.push_back({static_cast<std::uint64_t>(file_.position()), band.size()});
-                file_.write(band.data(), band.size());
+            for (const std::vector<std::byte>& strip : strips) {
+                strips_.push_back({static_cast<std::uint64_t>(file_.position()), strip.size()});
+                file_.write(strip.data(), strip.size());
             }
         }
     }
 
-    std::vector<std::byte> encodeBand(const HostView& piece, PlaneIndex plane, Interval rows) const {
-        const int sampleBytes = bytesPerSample(info_.type);
-        std::vector<std::byte> band(rowBytes_ * rows.size());
-        std::byte* row = band.data();
-        for (int y = rows.begin; y < rows.end; ++y, row += rowBytes_) {
-            for (int sample = 0; sample < samples_; ++sample) {
-                copyStrided(piece.row({plane.channel + sample, plane.slice, plane.frame}, y), 1,
-                            row + sample * sampleBytes, samples_, info_.shape.width, sampleBytes);
+    std::vector<HostView> bandsOf(const HostView& piece) const {
+        const Region& region = piece.region;
+        std::vector<HostView> bands;
+        for (std::int64_t plane = 0; plane < region.planeCount(); plane += samples_) {
+            Region band = region.with(region.plane(plane));
+            band.channels.end = band.channels.begin + samples_;
+            for (int y = region.y.begin; y < region.y.end; y += bandRows_) {
+                bands.push_back(
+                    piece.view(band.with(&Region::y, Interval{y, y + bandRows_}.within(region.y))));
             }
         }
-        if (options_.compress) return deflated(band);
-        return band;
+        return bands;
+    }
+
+    std::size_t bytesIn(const HostView& band) const { return rowBytes_ * band.region.y.size(); }
+
+    std::unique_ptr<std::byte[]> pixelsOf(const HostView& band) const {
+        auto pixels = std::make_unique_for_overwrite<std::byte[]>(bytesIn(band));
+        const Interval rows = band.region.y;
+        for (int y = rows.begin; y < rows.end; ++y)
+            interleaveRow(band, y, &pixels[(y - rows.begin) * rowBytes_]);
+        return pixels;
     }
 
     Directory directory(std::size_t page) const {
