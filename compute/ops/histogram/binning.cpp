@@ -23,25 +23,31 @@ std::optional<T> firstFrom(double edge) {
         if (std::abs(edge) < 0x1p53) return toSample<T>(std::ceil(edge));
         // Samples are compared as doubles, and several round to this one.
         const double previous = std::nextafter(edge, -infinity);
-        if (previous < static_cast<double>(std::numeric_limits<T>::lowest())) return toSample<T>(edge);
+        if (edge <= static_cast<double>(std::numeric_limits<T>::lowest())) return toSample<T>(edge);
         const auto middle = static_cast<T>(toSample<T>(previous) + toSample<T>((edge - previous) / 2));
         return static_cast<double>(middle) < edge ? middle + 1 : middle;
     }
 }
 
-/// The greatest sample that is counted; nothing if all lie beyond the range.
+/// The greatest sample that does not lie beyond `end`; nothing if all do.
 template <class T>
-std::optional<T> lastOf(const Binning& binning) {
-    const double end = binning.range.max;
+std::optional<T> lastUpTo(double end, bool includesEnd) {
     if constexpr (std::is_floating_point_v<T>) {
-        const T last = std::min(static_cast<T>(end), std::numeric_limits<T>::max());
-        return binning.includesEnd ? last : std::nextafter(last, std::numeric_limits<T>::lowest());
+        const T last = std::isinf(end) ? static_cast<T>(end)
+                                       : std::min(static_cast<T>(end), std::numeric_limits<T>::max());
+        return includesEnd ? last : std::nextafter(last, std::numeric_limits<T>::lowest());
     } else {
-        const std::optional<T> beyond =
-            firstFrom<T>(binning.includesEnd ? std::nextafter(end, infinity) : end);
+        const std::optional<T> beyond = firstFrom<T>(includesEnd ? std::nextafter(end, infinity) : end);
         if (!beyond) return std::numeric_limits<T>::max();
         return *beyond == std::numeric_limits<T>::lowest() ? std::nullopt : std::optional<T>(*beyond - 1);
     }
+}
+
+template <class T>
+T sampleIn(std::uint64_t bytes) {
+    T sample{};
+    std::memcpy(&sample, &bytes, sizeof(T));
+    return sample;
 }
 
 /// Bin i holds the value range.min + i and no other.
@@ -57,6 +63,19 @@ double roundingErrorOf(SampleType type) {
 }
 
 }  // namespace
+
+SampleBounds SampleBounds::of(SampleType type, Range range, bool includesEnd) {
+    return visitSampleType(type, [&]<class T>(T) {
+        const std::optional<T> first = firstFrom<T>(range.min);
+        const std::optional<T> last = lastUpTo<T>(range.max, includesEnd);
+        const T lowest = first && last ? *first : T{1};
+        const T highest = first && last ? *last : T{0};
+        SampleBounds bounds;
+        std::memcpy(&bounds.lowest, &lowest, sizeof(T));
+        std::memcpy(&bounds.highest, &highest, sizeof(T));
+        return bounds;
+    });
+}
 
 Binning Binning::forData(SampleType type, Range dataRange) {
     if (bytesPerSample(type) > 2) return over(dataRange, 256);
@@ -106,12 +125,9 @@ BinRule::BinRule(Device& device, SampleType type, const Binning& binning)
 
 template <class T>
 void BinRule::tabulate(Device& device, const Binning& binning) {
-    const std::optional<T> first = firstFrom<T>(std::max(binning.range.min, lowestSample(type_)));
-    const std::optional<T> last = lastOf<T>(binning);
-    const T lowest = first && last ? *first : T{1};
-    const T highest = first && last ? *last : T{0};
-    std::memcpy(&lowest_, &lowest, sizeof(T));
-    std::memcpy(&highest_, &highest, sizeof(T));
+    const Range finite{std::max(binning.range.min, lowestSample(type_)), binning.range.max};
+    counted_ = SampleBounds::of(type_, finite, binning.includesEnd);
+    const T highest = sampleIn<T>(counted_.highest);
 
     // An estimate may name the edge after the last one.
     std::vector<T> starts(binning.bins + 2, std::numeric_limits<T>::max());
@@ -127,12 +143,10 @@ void BinRule::tabulate(Device& device, const Binning& binning) {
 void BinRule::addTo(KernelArguments& arguments) const {
     arguments.add(layout_);
     arguments.add(starts_);
-    for (const std::uint64_t& bytes : {lowest_, highest_}) {
-        visitSampleType(type_, [&]<class T>(T sample) {
-            std::memcpy(&sample, &bytes, sizeof(T));
-            arguments.add(sample);
-        });
-    }
+    visitSampleType(type_, [&]<class T>(T) {
+        arguments.add(sampleIn<T>(counted_.lowest));
+        arguments.add(sampleIn<T>(counted_.highest));
+    });
     addSample(arguments, realType_, origin_);
     addSample(arguments, realType_, scale_);
 }

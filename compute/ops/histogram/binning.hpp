@@ -5,6 +5,14 @@
 
 namespace reticle {
 
+/// The bytes of the least and the greatest sample within a range. Without any, the least is the greater.
+struct SampleBounds {
+    std::uint64_t lowest = 0;
+    std::uint64_t highest = 0;
+
+    static SampleBounds of(SampleType type, Range range, bool includesEnd = true);
+};
+
 /// Equal bins over a range, half-open but for the last, as NumPy's. As there, the edges are rounded to f32
 /// before f32 samples are compared with them.
 struct Binning {
@@ -57,9 +65,7 @@ private:
     Method method_ = Method::byKey;
     Layout layout_;
     Buffer starts_;
-    /// The bytes of the least and the greatest sample that are counted.
-    std::uint64_t lowest_ = 0;
-    std::uint64_t highest_ = 0;
+    SampleBounds counted_;
     double origin_ = 0;
     double scale_ = 0;
 };

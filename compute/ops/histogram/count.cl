@@ -43,19 +43,45 @@ INLINE void add_to_total(__global u64* total, u32 count) {
 #endif
 }
 
-KERNEL count_samples(SELECTION, BIN_RULE, u32 window_size, u32 copies, __global u64* totals,
-                     int first_result) {
+// The twin of Shares. Rows of groups count the windows of each cell, from `first_row` on.
+typedef struct {
+    u32 windows, window_size, copies;
+    int first_result, first_row;
+    int cells_across, cells_down, image_width, image_height;
+} Shares;
+
+// The part of `whole` that lies in a cell.
+INLINE Layout part_in_cell(Layout whole, const Shares shares, int cell) {
+    const i64 column = cell % shares.cells_across, row = cell / shares.cells_across;
+    const int left = column * shares.image_width / shares.cells_across;
+    const int right = (column + 1) * shares.image_width / shares.cells_across;
+    const int top = row * shares.image_height / shares.cells_down;
+    const int bottom = (row + 1) * shares.image_height / shares.cells_down;
+    Layout part = whole;
+    part.x = max(left, whole.x);
+    part.y = max(top, whole.y);
+    part.width = max(min(right, whole.x + whole.width) - part.x, 0);
+    part.height = part.width > 0 ? max(min(bottom, whole.y + whole.height) - part.y, 0) : 0;
+    part.offset += (i64)(part.y - whole.y) * whole.pitch + part.x - whole.x;
+    return part;
+}
+
+KERNEL count_samples(SELECTION, BIN_RULE, __global u64* totals, const Shares shares) {
     SCRATCH(u32, counters);
-    const u32 item = get_local_id(0), window_start = get_group_id(1) * window_size;
+    const u32 item = get_local_id(0), copies = shares.copies, row = shares.first_row + get_group_id(1);
+    const u32 cells = shares.cells_across * shares.cells_down, cell = row / shares.windows;
+    const u32 window_start = row % shares.windows * shares.window_size;
+    u32 window_size = shares.window_size;
     if (!COUNTS_VALUES) window_size = min(window_size, layout.bins - window_start);
     for (u32 i = item; i < window_size * copies; i += GROUP_SIZE) counters[i] = 0;
     group_barrier();
 
     Tally tally = {BINS_FROM_RULE, counters + (item & (copies - 1)), window_start, window_size, copies};
-    walk(&tally, PASS_SELECTION);
+    walk(&tally, in_samples, cells > 1 ? part_in_cell(in, shares, cell) : in, mask_samples, mask, spans,
+         planes);
     group_barrier();
 
-    totals += (u64)(first_result + get_group_id(2)) * layout.bins;
+    totals += ((u64)(shares.first_result + get_group_id(2)) * cells + cell) * layout.bins;
     for (u32 slot = item; slot < window_size; slot += GROUP_SIZE) {
         u32 count = 0;
         // Each item starts at another copy, and so in another bank.

@@ -15,6 +15,17 @@ struct Counters {
     int copies;
 };
 
+/// The twin of Shares in count.cl.
+struct Shares {
+    std::int32_t windows, windowSize, copies;
+    std::int32_t firstResult, firstRow;
+    std::int32_t cellsAcross, cellsDown, imageWidth, imageHeight;
+};
+
+std::size_t countOfBins(const Selection& selection, const BinRule& rule) {
+    return static_cast<std::size_t>(selection.resultCount()) * selection.cellCount() * rule.bins();
+}
+
 Counters countersFor(const Device& device, SampleType type, int bins) {
     // A GPU has a copy for each bank, and keeps the rest of its on-chip memory as a cache for the loads.
     const int mostCopies = device.isGpuShaped() ? 32 : 4;
@@ -40,15 +51,8 @@ std::vector<std::optional<Range>> sampleRanges(const Selection& selection) {
     const KernelSpec spec = walkKernel(selection, "ops/histogram/range.cl", "find_range");
     std::vector<std::optional<Range>> ranges(selection.resultCount());
     forEachWalk(selection, spec, 1, [&](Walk& walk) {
-        const int partials = walk.results * walk.groups;
-        const Buffer buffer = device.allocate(2 * partials * bytesPerSample(spec.type));
-        walk.arguments.add(buffer);
-        walk.launch(device, spec);
-        const std::vector<double> extremes = visitSampleType(spec.type, [&]<class T>(T) {
-            const std::vector<T> samples = device.download<T>(buffer, 2 * partials);
-            return std::vector<double>(samples.begin(), samples.end());
-        });
-        for (int partial = 0; partial < partials; ++partial) {
+        const std::vector<double> extremes = walk.pairsOfGroups(device, spec, spec.type);
+        for (int partial = 0; partial < walk.results * walk.groups; ++partial) {
             const Range found{extremes[2 * partial], extremes[2 * partial + 1]};
             if (found.min > found.max) continue;
             std::optional<Range>& range = ranges[walk.firstResult + partial / walk.groups];
@@ -63,8 +67,8 @@ std::vector<std::int64_t> countSamples(const LazyImage& image, const Region& reg
 }
 
 std::vector<std::int64_t> countSamples(const Selection& selection, const BinRule& rule) {
-    return selection.image.device().download<std::int64_t>(
-        countOnDevice(selection, rule), static_cast<std::size_t>(selection.resultCount()) * rule.bins());
+    return selection.image.device().download<std::int64_t>(countOnDevice(selection, rule),
+                                                           countOfBins(selection, rule));
 }
 
 Buffer countOnDevice(const LazyImage& image, const Region& region, const Binning& binning) {
@@ -79,14 +83,21 @@ Buffer countOnDevice(const Selection& selection, const BinRule& rule) {
     spec.defines.insert(spec.defines.end(),
                         {rule.define(), {"COPIES_ON_CPU", device.isGpuShaped() ? 0 : counters.copies}});
 
-    Buffer totals = device.allocateZeroed(sizeof(std::int64_t) * selection.resultCount() * rule.bins());
+    Buffer totals = device.allocateZeroed(sizeof(std::int64_t) * countOfBins(selection, rule));
+    const Shape& shape = selection.image.info().shape;
     forEachWalk(selection, spec, counters.windows, [&](Walk& walk) {
         rule.addTo(walk.arguments);
-        walk.arguments.add(counters.windowSize);
-        walk.arguments.add(counters.copies);
         walk.arguments.add(totals);
-        walk.arguments.add(walk.firstResult);
-        walk.launch(device, spec, counters.windows);
+        // CUDA's limit on a grid's height.
+        constexpr int mostRows = 65535;
+        const int rows = counters.windows * selection.cellCount();
+        for (int row = 0; row < rows; row += mostRows) {
+            Walk rowsOfWalk = walk;
+            rowsOfWalk.arguments.add(Shares{counters.windows, counters.windowSize, counters.copies,
+                                            walk.firstResult, row, selection.cells.x, selection.cells.y,
+                                            shape.width, shape.height});
+            rowsOfWalk.launch(device, spec, std::min(rows - row, mostRows));
+        }
     });
     return totals;
 }

@@ -16,7 +16,7 @@ std::vector<std::optional<Range>> sampleRanges(const Selection& selection);
 
 std::vector<std::int64_t> countSamples(const LazyImage& image, const Region& region, const Binning& binning);
 
-/// The bins of each result, one result after the other.
+/// The bins of each cell of each result.
 std::vector<std::int64_t> countSamples(const Selection& selection, const BinRule& rule);
 
 /// Leaves the 64-bit counts on the device, and does not wait for them.

@@ -1,8 +1,7 @@
-#include <numeric>
-
 #include "compute/base/error.hpp"
 #include "compute/ops/families.hpp"
 #include "compute/ops/histogram/counting.hpp"
+#include "compute/ops/histogram/equalize.hpp"
 #include "compute/ops/histogram/plane_columns.hpp"
 #include "compute/pipeline/stage.hpp"
 
@@ -113,7 +112,7 @@ Operation histogramOperation() {
 }  // namespace
 
 std::vector<Operation> histogramOperations() {
-    return {histogramOperation()};
+    return {histogramOperation(), equalizeOperation()};
 }
 
 }  // namespace reticle

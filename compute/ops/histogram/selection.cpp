@@ -12,14 +12,8 @@ namespace {
 constexpr int rowsPerStrip = 4;
 constexpr int itemsPerComputeUnit = 1024;
 
-int planeNumber(const Region& region, PlaneIndex plane) {
-    const int stack =
-        (plane.frame - region.frames.begin) * region.slices.size() + plane.slice - region.slices.begin;
-    return stack * region.channels.size() + plane.channel - region.channels.begin;
-}
-
 /// Enough to fill the device once: each group has a set-up and a result to pay for.
-int groupsFor(const Device& device, const KernelSpec& spec, std::int64_t samples, int rowsOfGroups) {
+int groupsFor(const Device& device, const KernelSpec& spec, std::int64_t samples, std::int64_t rowsOfGroups) {
     const bool isGpu = device.isGpuShaped();
     const int resident = device.limits().computeUnits * (isGpu ? itemsPerComputeUnit / spec.group.x : 1);
     const std::int64_t leastShare = isGpu ? spec.group.x * spec.lanes * rowsPerStrip : 1 << 17;
@@ -33,6 +27,23 @@ std::string describe(const Shape& shape) {
 }
 
 }  // namespace
+
+int planeNumber(const Region& region, PlaneIndex plane) {
+    const int stack =
+        (plane.frame - region.frames.begin) * region.slices.size() + plane.slice - region.slices.begin;
+    return stack * region.channels.size() + plane.channel - region.channels.begin;
+}
+
+std::vector<double> Walk::pairsOfGroups(Device& device, const KernelSpec& spec, SampleType type) {
+    const std::size_t count = std::size_t{2} * results * groups;
+    const Buffer buffer = device.allocate(count * bytesPerSample(type));
+    arguments.add(buffer);
+    launch(device, spec);
+    return visitSampleType(type, [&]<class T>(T) {
+        const std::vector<T> numbers = device.download<T>(buffer, count);
+        return std::vector<double>(numbers.begin(), numbers.end());
+    });
+}
 
 KernelSpec walkKernel(const Selection& selection, std::string file, std::string entry) {
     const Device& device = selection.image.device();
@@ -61,9 +72,11 @@ void forEachWalk(const Selection& selection, const KernelSpec& spec, int windows
         forEachLaunch(device, tile.region(), 16.0 * windows, [&](const Region& part) {
             const int planes = static_cast<int>(part.planeCount());
             const int results = selection.perPlane ? planes : 1;
-            Walk walk{.firstResult = selection.perPlane ? planeNumber(selection.region, part.plane(0)) : 0,
-                      .results = results,
-                      .groups = groupsFor(device, spec, part.sampleCount() / results, results * windows)};
+            const std::int64_t shares = std::int64_t{results} * selection.cellCount();
+            Walk walk{
+                .firstResult = selection.perPlane ? planeNumber(selection.region, part.plane(0)) : 0,
+                .results = results,
+                .groups = groupsFor(device, spec, divideUp(part.sampleCount(), shares), shares * windows)};
             walk.arguments.add(tile.view(part));
             addBroadcast(walk.arguments, mask, part);
             walk.arguments.add(spans);

@@ -14,6 +14,10 @@ struct Selection {
     /// Keeps only the pixels where this is not zero. See broadcastRegion() for its shape.
     const LazyImage* within = nullptr;
 
+    /// For histograms only: cuts the image into this many cells across and down, each with bins of its own.
+    Extent cells;
+
+    int cellCount() const { return cells.x * cells.y; }
     int resultCount() const { return perPlane ? static_cast<int>(region.planeCount()) : 1; }
 };
 
@@ -26,10 +30,16 @@ struct Walk {
     int results;
     int groups;
 
-    void launch(Device& device, const KernelSpec& spec, int windows = 1) const {
-        device.launchWith(spec, {groups * spec.group.x, windows, results}, arguments);
+    void launch(Device& device, const KernelSpec& spec, int rowsOfGroups = 1) const {
+        device.launchWith(spec, {groups * spec.group.x, rowsOfGroups, results}, arguments);
     }
+
+    /// Launches a kernel whose last parameter takes two numbers from each group, and fetches those.
+    std::vector<double> pairsOfGroups(Device& device, const KernelSpec& spec, SampleType type);
 };
+
+/// The inverse of Region::plane().
+int planeNumber(const Region& region, PlaneIndex plane);
 
 KernelSpec walkKernel(const Selection& selection, std::string file, std::string entry);
 

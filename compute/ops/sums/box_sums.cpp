@@ -34,6 +34,7 @@ void sumBoxes(Device& device, KernelSpec spec, int bytesPerBox, const DeviceImag
               const DeviceImage& output, int radius,
               const std::function<void(KernelArguments&)>& addArguments) {
     const bool isGpu = device.isGpuShaped();
+    const int toInputChannel = input.region().channels.begin - output.region().channels.begin;
     spec.type = input.type();
     spec.lanes = bytesPerBox <= 4 ? 8 : 4;
     // The running sum before a window's first column is needed too.
@@ -54,7 +55,7 @@ void sumBoxes(Device& device, KernelSpec spec, int bytesPerBox, const DeviceImag
                 std::max(divideUp(part.y.size(), std::max(groups / (across * planes), 1)), 4);
 
             KernelArguments arguments;
-            arguments.add(input.view(part));
+            arguments.add(input.view(part.with(&Region::channels, part.channels.shifted(toInputChannel))));
             arguments.add(output.view(part));
             arguments.add(
                 BoxLayout{radius, lead, roundUp(divideUp(part.x.size(), across), spec.lanes), bandLength});

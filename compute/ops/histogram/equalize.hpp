@@ -1,0 +1,9 @@
+#pragma once
+
+#include "compute/pipeline/operation.hpp"
+
+namespace reticle {
+
+Operation equalizeOperation();
+
+}  // namespace reticle
