@@ -24,8 +24,8 @@ Plan planFor(const JobFiles& files, const Procedure& procedure) {
 
 }  // namespace
 
-FileJob::FileJob(JobFiles files, const Procedure& procedure)
-    : files_(std::move(files)), steps_(procedure.steps()), plan_(planFor(files_, procedure)) {
+FileJob::FileJob(JobFiles files, Procedure procedure)
+    : files_(std::move(files)), procedure_(std::move(procedure)), plan_(planFor(files_, procedure_)) {
     if (!files_.image.isEmpty()) {
         checkKeepsInput(files_.image);
         checkCanSave(files_.image, plan_.result()->info, files_.overwrite);
@@ -49,12 +49,12 @@ std::shared_ptr<const Table> FileJob::run(const std::function<Evaluator&()>& eva
             const NodePtr& result = plan_.result();
             const std::shared_ptr<const ImageSource> image =
                 result->source ? result->source : evaluator().hostSource(result);
-            saveImage(files_.image, *image, {files_.overwrite, steps_, files_.compress});
+            saveImage(files_.image, *image, {files_.overwrite, procedure_.steps(), files_.compress});
         }
         if (!files_.table.isEmpty()) saveTable(files_.table, *table, files_.overwrite);
         return table;
-    } catch (const UsageError& error) {
-        throw usageError(files_.input, error.what());
+    } catch (const StepError& error) {
+        throw usageError(files_.input, procedure_.explain(error));
     }
 }
 

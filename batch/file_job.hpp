@@ -22,7 +22,7 @@ struct JobFiles {
 class FileJob {
 public:
     /// Opens the input, and refuses all that can be refused before any work. It needs no device.
-    FileJob(JobFiles files, const Procedure& procedure);
+    FileJob(JobFiles files, Procedure procedure);
 
     bool makesTable() const { return plan_.lastTable() != nullptr; }
 
@@ -34,7 +34,7 @@ private:
     void checkKeepsInput(const QString& output) const;
 
     JobFiles files_;
-    Pipeline steps_;
+    Procedure procedure_;
     Plan plan_;
 };
 

@@ -17,10 +17,6 @@ private:
     std::shared_ptr<const ImageSource> source_;
 };
 
-std::string causeOf(const StepError& error) {
-    return error.what() + error.causeOffset;
-}
-
 /// Makes the step read `id` where it read the source, except for the intensities that it measures.
 void redirectSource(Step& step, const std::string& id) {
     if (step.input == sourceId) step.input = id;
@@ -39,6 +35,7 @@ Step& stepNamed(Pipeline& pipeline, const std::string& name) {
         throw UsageError(concat("there are ", matches, ' ', name, " steps. Give one an id, and name that"));
 
     std::vector<std::string> names;
+    names.reserve(pipeline.size());
     for (const Step& step : pipeline) names.push_back(step.id.empty() ? step.operation : step.id);
     throw UsageError(concat("no step is named \"", name,
                             "\". The steps are: ", names.empty() ? "none" : join(names, ", ")));
@@ -59,12 +56,14 @@ Plan Procedure::planFor(std::shared_ptr<const ImageSource> source) const {
     if (calibration)
         source = std::make_shared<RedescribedSource>(Plan(source, {*calibration}).result()->info, source);
     Plan plan(std::move(source), steps());
-    if (!plan.error()) return plan;
+    if (plan.error()) throw UsageError(explain(*plan.error()));
+    return plan;
+}
 
-    const StepError& error = *plan.error();
-    if (channel && error.stepIndex == 0) throw UsageError(causeOf(error));
-    const std::size_t index = error.stepIndex - (channel ? 1 : 0);
-    throw StepError(index, pipeline[index], causeOf(error));
+std::string Procedure::explain(const StepError& error) const {
+    if (!channel) return error.what();
+    const char* cause = error.what() + error.causeOffset;
+    return error.stepIndex == 0 ? cause : StepError(error.stepIndex - 1, pipeline[error.stepIndex - 1], cause).what();
 }
 
 void applySetting(Pipeline& pipeline, const std::string& setting) {

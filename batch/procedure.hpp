@@ -19,6 +19,9 @@ struct Procedure {
 
     /// Throws a UsageError for what does not suit this image.
     Plan planFor(std::shared_ptr<const ImageSource> source) const;
+
+    /// The message of an error in one of steps(), with the step numbered as in `pipeline`.
+    std::string explain(const StepError& error) const;
 };
 
 // These throw a UsageError.

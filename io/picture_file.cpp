@@ -79,6 +79,11 @@ private:
     Picture picture_;
 };
 
+/// OpenCV would return the first frame, and drop the others in silence.
+bool isAnimatedPng(const QByteArray& file) {
+    return file.startsWith("\x89PNG") && QByteArrayView(file).first(std::max<qsizetype>(file.indexOf("IDAT"), 0)).contains(QByteArrayView("\0\0\0\10acTL", 8));
+}
+
 std::string whyUndecodable(const QByteArray& file) {
     const QMimeType found = QMimeDatabase().mimeTypeForData(file);
     const std::string kind = found.comment().toStdString();
@@ -86,7 +91,7 @@ std::string whyUndecodable(const QByteArray& file) {
     if (decodable.contains(found.name()) || found.inherits("image/x-portable-anymap")) {
         return concat("the ", kind, " is truncated or damaged. Copy or export it again");
     }
-    return concat("is not an image that Reticle can read",
+    return concat("is not an image that Reticle can read, or is damaged",
                   found.isDefault() ? "" : concat(" (it holds: ", kind, ')'),
                   ". Export it as TIFF, OME-TIFF or PNG");
 }
@@ -102,6 +107,7 @@ std::shared_ptr<ImageSource> decodePicture(QFile& file) {
         const QByteArray bytes =
             mapped != nullptr ? QByteArray::fromRawData(reinterpret_cast<const char*>(mapped), file.size())
                               : file.readAll();
+        if (isAnimatedPng(bytes)) throw Error("is an animated PNG, which is not supported. Export it as a TIFF stack");
         Picture picture = codecs().decode(
             {reinterpret_cast<const uchar*>(bytes.data()), static_cast<std::size_t>(bytes.size())});
         if (!picture.samples) throw Error(whyUndecodable(bytes));

@@ -17,7 +17,7 @@
 namespace reticle::tiff {
 namespace {
 
-constexpr std::size_t bandBytes = 256 << 10;
+constexpr std::size_t bandBytes = 512 << 10;
 constexpr std::size_t bandsAtOnce = 32;
 /// Higher levels gain a few percent for several times the time. There is no predictor, as ImageJ ignores
 /// that of a deflated file and shows the differences.

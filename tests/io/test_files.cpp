@@ -73,6 +73,12 @@ private slots:
         QCOMPARE(samplesOf(*image), (Samples{1, 2, 100, 101}));
     }
 
+    void refusesAnAnimationRatherThanDropFrames() {
+        constexpr int afterHeader = 33;
+        const QByteArray file = greyAlphaPng(1, 1, "ab").insert(afterHeader, pngChunk("acTL" + bigEndian(2) + bigEndian(0)));
+        VERIFY_CONTAINS(whyUnreadable(ScratchFolder().write("a.png", file)), "animated");
+    }
+
     void turnsAJpegUprightOnce() {
         const ScratchFolder folder;
         saveImage(folder / "plain.jpg",

@@ -266,11 +266,11 @@ private slots:
 
     void writesInPiecesAndReadsRegionsAtOnce() {
         for (const bool rgb : {false, true}) {
-            const ImagePtr image = makeImage({{1001, 600, 3, 2}, SampleType::u8, {rgb}}, Content::noise);
+            const ImagePtr image = makeImage({{1001, 1200, 3, 2}, SampleType::u8, {rgb}}, Content::noise);
             for (const bool compress : {false, true}) {
                 const WatchedSource watched(image);
-                writeTiff(folder_ / "pieces.tif", watched, {.compress = compress, .pieceBytes = 400'000});
-                QVERIFY(watched.largestRead <= 400'000);
+                writeTiff(folder_ / "pieces.tif", watched, {.compress = compress, .pieceBytes = 800'000});
+                QVERIFY(watched.largestRead <= 800'000);
 
                 const auto reopened = openImage(folder_ / "pieces.tif");
                 const HostImage assembled(image->info());
@@ -283,7 +283,7 @@ private slots:
                                                 .with(&Region::x, columns);
                         readers.push_back(std::async(std::launch::async, [&, part] {
                             reopened->read(assembled.view().view(part.with(&Region::y, {0, 101})));
-                            reopened->read(assembled.view().view(part.with(&Region::y, {101, 600})));
+                            reopened->read(assembled.view().view(part.with(&Region::y, {101, 1200})));
                         }));
                     }
                 }
