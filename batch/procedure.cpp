@@ -63,7 +63,8 @@ Plan Procedure::planFor(std::shared_ptr<const ImageSource> source) const {
 std::string Procedure::explain(const StepError& error) const {
     if (!channel) return error.what();
     const char* cause = error.what() + error.causeOffset;
-    return error.stepIndex == 0 ? cause : StepError(error.stepIndex - 1, pipeline[error.stepIndex - 1], cause).what();
+    return error.stepIndex == 0 ? cause
+                                : StepError(error.stepIndex - 1, pipeline[error.stepIndex - 1], cause).what();
 }
 
 void applySetting(Pipeline& pipeline, const std::string& setting) {

@@ -81,7 +81,9 @@ private:
 
 /// OpenCV would return the first frame, and drop the others in silence.
 bool isAnimatedPng(const QByteArray& file) {
-    return file.startsWith("\x89PNG") && QByteArrayView(file).first(std::max<qsizetype>(file.indexOf("IDAT"), 0)).contains(QByteArrayView("\0\0\0\10acTL", 8));
+    return file.startsWith("\x89PNG") && QByteArrayView(file)
+                                             .first(std::max<qsizetype>(file.indexOf("IDAT"), 0))
+                                             .contains(QByteArrayView("\0\0\0\10acTL", 8));
 }
 
 std::string whyUndecodable(const QByteArray& file) {
@@ -107,7 +109,8 @@ std::shared_ptr<ImageSource> decodePicture(QFile& file) {
         const QByteArray bytes =
             mapped != nullptr ? QByteArray::fromRawData(reinterpret_cast<const char*>(mapped), file.size())
                               : file.readAll();
-        if (isAnimatedPng(bytes)) throw Error("is an animated PNG, which is not supported. Export it as a TIFF stack");
+        if (isAnimatedPng(bytes))
+            throw Error("is an animated PNG, which is not supported. Export it as a TIFF stack");
         Picture picture = codecs().decode(
             {reinterpret_cast<const uchar*>(bytes.data()), static_cast<std::size_t>(bytes.size())});
         if (!picture.samples) throw Error(whyUndecodable(bytes));

@@ -40,7 +40,8 @@ private slots:
     void cropAndFlipCarryTheValidArea() {
         ImageInfo shifted{{20, 10}};
         // As after moving the picture 5 to the right and 2 down.
-        shifted.validArea = ValidArea().warped({1, 0, -5, 0, 1, -2, 0, 0, 1}, shifted.shape, shifted.shape, 7);
+        shifted.validArea =
+            ValidArea().warped({1, 0, -5, 0, 1, -2, 0, 0, 1}, shifted.shape, shifted.shape, 7);
         QVERIFY(infoAfter(shifted, {"flip"}).validArea.span(2, 20) == (Interval{0, 15}));
         QVERIFY(infoAfter(shifted, {"flip axis=y"}).validArea.span(7, 20) == (Interval{5, 20}));
         QCOMPARE(infoAfter(shifted, {"flip axis=y"}).validArea.span(8, 20).size(), 0);

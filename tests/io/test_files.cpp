@@ -75,7 +75,8 @@ private slots:
 
     void refusesAnAnimationRatherThanDropFrames() {
         constexpr int afterHeader = 33;
-        const QByteArray file = greyAlphaPng(1, 1, "ab").insert(afterHeader, pngChunk("acTL" + bigEndian(2) + bigEndian(0)));
+        const QByteArray file =
+            greyAlphaPng(1, 1, "ab").insert(afterHeader, pngChunk("acTL" + bigEndian(2) + bigEndian(0)));
         VERIFY_CONTAINS(whyUnreadable(ScratchFolder().write("a.png", file)), "animated");
     }
 
