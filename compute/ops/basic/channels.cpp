@@ -18,7 +18,7 @@ public:
     }
 
     void compute(Device& device, std::span<const DeviceImage> inputs, const DeviceImage& output) override {
-        convertSamples(device, inputs.front(), output);
+        convertSamples(device, inputs.front().view(inputRegion(0, output.region())), output);
     }
 
 private:
