@@ -139,7 +139,10 @@ class TheirFiles(InFolder):
 
     def test_storage(self):
         for dtype in [*TYPES, "int8", "uint64", "float16"]:
-            for options in [{"byteorder": ">", "rowsperstrip": 7}, {"tile": (16, 32), "compression": "zlib", "bigtiff": True}]:
+            for options in [
+                {"byteorder": ">", "rowsperstrip": 7},
+                {"tile": (16, 32), "compression": "zlib", "bigtiff": True},
+            ]:
                 with self.subTest(dtype, **options):
                     self.check(noise((2, 37, 45, 3), dtype), "ZYXS", photometric="rgb", **options)
                     self.check(noise((3, 37, 45), dtype), "SYX", photometric="rgb", planarconfig="separate", **options)
@@ -147,13 +150,26 @@ class TheirFiles(InFolder):
     def test_predictor(self):
         for dtype in ["uint8", "uint16", "int32"]:
             with self.subTest(dtype):
-                self.check(noise((37, 45, 3), dtype), "YXS", photometric="rgb", byteorder=">", compression="zlib", predictor=True)
+                self.check(
+                    noise((37, 45, 3), dtype),
+                    "YXS",
+                    photometric="rgb",
+                    byteorder=">",
+                    compression="zlib",
+                    predictor=True,
+                )
 
     def test_named_axes(self):
         for axes in ["TZCYX", "CTZYX", "ZCTYX"]:
             for ome in [True, False]:
                 with self.subTest(axes, ome=ome):
-                    self.check(noise((2, 3, 4, 5, 6), "uint16"), axes, ome=ome, photometric="minisblack", metadata={"axes": axes})
+                    self.check(
+                        noise((2, 3, 4, 5, 6), "uint16"),
+                        axes,
+                        ome=ome,
+                        photometric="minisblack",
+                        metadata={"axes": axes},
+                    )
 
     def test_one_directory(self):
         self.check(noise((5, 2, 8, 9), "uint16"), "ZCYX", imagej=True, truncate=True, metadata={"axes": "ZCYX"})
@@ -162,7 +178,9 @@ class TheirFiles(InFolder):
     def test_ome_calibration(self):
         sizes = {"PhysicalSizeX": 0.2, "PhysicalSizeY": 0.3, "PhysicalSizeZ": 500, "PhysicalSizeZUnit": "nm"}
         times = {"TimeIncrement": 250, "TimeIncrementUnit": "ms"}
-        tifffile.imwrite(self.source, noise((2, 5, 6, 7), "uint8"), ome=True, metadata={"axes": "TZYX", **sizes, **times})
+        tifffile.imwrite(
+            self.source, noise((2, 5, 6, 7), "uint8"), ome=True, metadata={"axes": "TZYX", **sizes, **times}
+        )
         found = info(self.source)
         self.assertEqual((found["pixel_size"], found["unit"], found["frame_interval"]), ([0.2, 0.3, 0.5], "um", 0.25))
 
@@ -175,7 +193,13 @@ class TheirFiles(InFolder):
 
     def test_pillow_formats(self):
         pixels = noise((21, 34, 3), "uint8")
-        for name, options in [("a.bmp", {}), ("a.webp", {"lossless": True}), ("a.ppm", {}), ("a.tif", {"compression": "tiff_lzw"}), ("b.tif", {"compression": "packbits"})]:
+        for name, options in [
+            ("a.bmp", {}),
+            ("a.webp", {"lossless": True}),
+            ("a.ppm", {}),
+            ("a.tif", {"compression": "tiff_lzw"}),
+            ("b.tif", {"compression": "packbits"}),
+        ]:
             with self.subTest(name):
                 Image.fromarray(pixels).save(self.folder / name, **options)
                 self.assert_same(self.converted(self.folder / name), as_tzcyx(pixels, "YXC"))
@@ -208,7 +232,12 @@ class OurFiles(InFolder):
                     self.assertAlmostEqual(length / pixels, 0.094134, places=12)
 
     def test_pillow_reads_pictures(self):
-        for name, shape, dtype in [("a.png", (9, 11, 4), "uint8"), ("b.png", (9, 11, 1), "uint16"), ("c.bmp", (9, 11, 3), "uint8"), ("d.webp", (9, 11, 3), "uint8")]:
+        for name, shape, dtype in [
+            ("a.png", (9, 11, 4), "uint8"),
+            ("b.png", (9, 11, 1), "uint16"),
+            ("c.bmp", (9, 11, 3), "uint8"),
+            ("d.webp", (9, 11, 3), "uint8"),
+        ]:
             with self.subTest(name):
                 array = noise(shape, dtype)
                 tifffile.imwrite(self.source, array.squeeze())
@@ -234,7 +263,17 @@ class OurFiles(InFolder):
 
         macro = self.folder / "describe.ijm"
         macro.write_text("".join(f'open("{path}");\n{DESCRIBE_IN_IMAGEJ}' for path in expected))
-        command = ["xvfb-run", "-a", "java", "-Dfile.encoding=UTF-8", f"-Duser.home={self.folder}", "-jar", IMAGEJ, "-batch", macro]
+        command = [
+            "xvfb-run",
+            "-a",
+            "java",
+            "-Dfile.encoding=UTF-8",
+            f"-Duser.home={self.folder}",
+            "-jar",
+            IMAGEJ,
+            "-batch",
+            macro,
+        ]
         lines = subprocess.run(command, capture_output=True, text=True, timeout=300, check=True).stdout.splitlines()
         self.assertEqual(len(lines), len(expected), lines)
         for line, numbers in zip(lines, expected.values()):
