@@ -9,7 +9,15 @@ typedef f32 Widest;
 #endif
 
 INLINE Sample converted(FROM_TYPE sample, Widest scale, Widest offset) {
-#if THROUGH_REALS
+#if THROUGH_REALS && SAMPLE_BYTES <= 2
+    // Without branches or calls, so that a CPU does all lanes at once. Adding and removing `big` rounds.
+    const Widest big = sizeof(Widest) == 8 ? (Widest)6755399441055744.0f : (Widest)12582912.0f;
+    Widest value = (Widest)sample * scale + offset;
+    value = value == value ? value : 0;
+    value = value > (Widest)SAMPLE_MIN ? value : (Widest)SAMPLE_MIN;
+    value = value < (Widest)SAMPLE_MAX ? value : (Widest)SAMPLE_MAX;
+    return (Sample)(i32)(value + big - big);
+#elif THROUGH_REALS
     const Widest value = (Widest)sample * scale + offset;
     // Rounding first keeps a narrower Real from making a tie of a near-tie.
     return to_sample((Real)(SAMPLE_IS_FLOAT ? value : rint(value)));
