@@ -1,0 +1,50 @@
+#include "ui/model/display.hpp"
+
+namespace reticle {
+namespace {
+
+std::pair<int, bool> channelsKey(const ImageInfo& info) {
+    return {info.dataChannels().size(), info.roles.rgb};
+}
+
+std::tuple<int, SampleType, int> limitsKey(int stepKey, const ImageInfo& info, int channel) {
+    return {stepKey, info.type, info.roles.rgb && channel < 3 ? 0 : channel};
+}
+
+}  // namespace
+
+std::vector<ChannelLook> Display::channelsOf(const ImageInfo& info) const {
+    if (const auto chosen = channels_.find(channelsKey(info)); chosen != channels_.end())
+        return chosen->second;
+
+    // The first two stay apart for people who confuse red and green.
+    constexpr std::array stains{"green", "magenta", "blue", "yellow", "cyan", "red"};
+    constexpr std::array primaries{"red", "green", "blue"};
+    std::vector<ChannelLook> looks(info.dataChannels().size());
+    for (std::size_t i = 0; i < looks.size() && looks.size() > 1; ++i) {
+        looks[i] = {i < (info.roles.rgb ? primaries.size() : stains.size()),
+                    info.roles.rgb && i < primaries.size() ? primaries[i] : stains[i % stains.size()]};
+    }
+    return looks;
+}
+
+void Display::setChannel(const ImageInfo& info, int channel, ChannelLook look) {
+    std::vector<ChannelLook> looks = channelsOf(info);
+    looks.at(channel) = std::move(look);
+    channels_[channelsKey(info)] = std::move(looks);
+}
+
+std::optional<Range> Display::limitsOf(int stepKey, const ImageInfo& info, int channel) const {
+    const auto chosen = limits_.find(limitsKey(stepKey, info, channel));
+    return chosen != limits_.end() ? std::optional(chosen->second) : std::nullopt;
+}
+
+void Display::setLimits(int stepKey, const ImageInfo& info, int channel, std::optional<Range> limits) {
+    if (limits) {
+        limits_[limitsKey(stepKey, info, channel)] = *limits;
+    } else {
+        limits_.erase(limitsKey(stepKey, info, channel));
+    }
+}
+
+}  // namespace reticle

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QScrollArea>
+
+class QVBoxLayout;
+
+namespace reticle {
+
+class Workspace;
+
+/// Ways to begin: open a file, reopen one, or try a recipe on its sample.
+class StartPage : public QScrollArea {
+    Q_OBJECT
+
+public:
+    StartPage(Workspace& workspace, QAction* open);
+
+private:
+    QLayout* makeOpening(QAction* open);
+    QLayout* makeRecipes();
+    void listRecentFiles();
+
+    Workspace& workspace_;
+    QVBoxLayout* recent_;
+};
+
+}  // namespace reticle
