@@ -12,9 +12,11 @@ typedef struct {
     u32 basins[2];
 } Pass;
 
-// Gives up three bits, for which a pass's key has no room.
+// Heights give up three bits, for which a pass's key has no room.
+#define COARSE_BITS (~7)
+
 INLINE f32 coarse(f32 height) {
-    return REINTERPRET(f32, REINTERPRET(u32, height) & ~7u);
+    return REINTERPRET(f32, REINTERPRET(u32, height) & COARSE_BITS);
 }
 
 INLINE u64 pass_key(f32 height, u32 pixel, int direction) {
@@ -44,6 +46,5 @@ INLINE bool can_step(const Grid grid, int x, int y, int plane, Place step) {
 
 #define STEPPED(at, image, step) (at)[(step).plane * image.slice_stride + (step).y * image.pitch + (step).x]
 
-// The columns of the work-item's foreground pixels, counted from its place.
-#define EACH_OWN_PIXEL(bit, place) \
-    EACH_BIT(bit, inside[word_at(grid, place.x, place.y, place.plane)] >> place.x % 32 & lowest_bits(LANES))
+// A bit for each of the work-item's pixels that is in the foreground.
+#define OWN_PIXELS(place) (inside[word_at(grid, place.x, place.y, place.plane)] >> place.x % 32 & lowest_bits(LANES))

@@ -34,7 +34,7 @@ public:
             prominence_ = {static_cast<float>(arguments.length("tolerance")), 0};
     }
 
-    double scratchBytesPerSample() const override { return 22; }
+    double scratchBytesPerSample() const override { return 26; }
 
 private:
     void computeBatch(Device& device, const DeviceImage& input, const DeviceImage& output) override {

@@ -2,7 +2,7 @@
 
 #include "ops/distance/cost.cl"
 
-#define NO_COLUMN (1 << 30)
+#define NO_COLUMN (1 << 29)
 
 // The nearest columns of background on either side of a word, counted from its first.
 typedef struct {
@@ -36,19 +36,22 @@ KERNEL cost_along_rows(const Grid grid, const __global u32* restrict inside,
     const int first = place.x % 32;
     __global Sample* to = AT(out, place.plane, place.x, place.y);
     u32 word = word_at(grid, place.x, place.y, place.plane);
+    Samples lanes;
+    EACH_LANE(i) lanes[i] = i;
 
     for (int y = place.y; y < min(place.y + ROWS, grid.height); ++y, word += grid.words, to += out.pitch) {
+        const u32 covered = inside[word] >> first & lowest_bits(LANES);
         Samples costs = (Samples)(Sample)0;
-        if (inside[word] >> first & lowest_bits(LANES)) {
+        EACH_BIT(bit, covered & ~(covered << 1)) {
             const u32 background = background_in(inside[word], place.x - first, grid.width);
-            const Gaps gap = gaps[word];
-            EACH_LANE(i) {
-                const int bit = first + i;
-                const u32 left = background << (31 - bit), right = background >> bit;
-                const int steps = min(left ? (int)clz(left) : bit - gap.before,
-                                      right ? 31 - (int)clz(right & -right) : gap.after - bit);
-                costs[i] = steps < NO_COLUMN - 32 ? (Sample)steps * steps * (Sample)weight : UNREACHED;
-            }
+            const u32 left = background & lowest_bits(first + bit), right = background ^ left;
+            const int before = (left ? 31 - (int)clz(left) : gaps[word].before) - first;
+            const int after = (right ? first_bit(right) : gaps[word].after) - first;
+            // Not positive outside this run.
+            const Samples steps = min_lanes(lanes - (Sample)before, (Sample)after - lanes);
+            Samples squares = steps * steps * (Sample)weight;
+            if (after - before > NO_COLUMN * 3 / 2) squares = (Samples)UNREACHED;
+            EACH_LANE(i) costs[i] = steps[i] > 0 ? squares[i] : costs[i];
         }
         STORE_LANES(Samples, to, costs);
     }

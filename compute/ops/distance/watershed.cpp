@@ -1,5 +1,6 @@
 #include "compute/ops/distance/watershed.hpp"
 
+#include "compute/kernels/launching.hpp"
 #include "compute/ops/distance/distance_map.hpp"
 #include "compute/ops/objects/pieces.hpp"
 
@@ -53,24 +54,26 @@ public:
         }
     }
 
-    /// Overwrites the labels with a different value for each basin.
-    void paint() { launchOnPixels("paint_basins", forest_, objects_); }
+    /// Gives each basin a value of its own, and leaves the background as it is.
+    void paint(const DeviceImage& output) { launchOnPixels("paint_basins", forest_, output); }
 
 private:
     template <class... Values>
     void launchOnPixels(const char* entry, const Values&... values) {
-        KernelSpec spec = flatKernel(device_, "distance/climb.cl", entry);
-        spec.lanes = device_.isGpuShaped() ? 2 : Grid::wordPixels;
+        KernelSpec spec = flatKernel(device_, "distance/climb.cl", entry, SampleType::i32);
+        spec.lanes = device_.isGpuShaped() ? 2 : lanesFor(device_, sizeof(float));
         device_.launch(spec, grid_.items(spec.lanes), grid_, inside_, values...);
     }
 
     std::pair<Buffer, std::uint32_t> listPasses() {
+        const DeviceImage basins(device_, objects_.info(), objects_.region());
+        paint(basins);
         // Enough for round objects. Ragged ones take a second attempt.
         for (auto room = static_cast<std::uint32_t>(grid_.pixelCount() / 8);;) {
             device_.checkpoint();
             const Buffer passes = device_.allocate(room * passBytes);
             const Buffer counter = device_.allocateZeroed(sizeof room);
-            launchOnPixels("list_passes", objects_, heights_, forest_, room, counter, passes);
+            launchOnPixels("list_passes", objects_, heights_, basins, room, counter, passes);
             const std::uint32_t count = device_.download<std::uint32_t>(counter, 1).front();
             if (count <= room) return {passes, count};
             room = flatItems(count).x;
@@ -94,7 +97,7 @@ void splitObjects(Device& device, const DeviceImage& input, bool isVolume, Promi
     Pieces(device, input, isVolume).paintNumbers(output);
     Basins basins(device, output, isVolume);
     basins.merge(prominence);
-    basins.paint();
+    basins.paint(output);
     Pieces(device, output, isVolume).paintNumbers(output);
 }
 

@@ -8,6 +8,20 @@ enum { EQUAL_VALUES, FOREGROUND, BACKGROUND };
 
 DECLARE_VECTOR(WordSamples, Sample, 32);
 
+DECLARE_VECTOR(WordFlags, u8, 32);
+DECLARE_VECTOR(FlagGroups, u64, 4);
+
+#define EACH_PIXEL(i) UNROLL for (int i = 0; i < 32; ++i)
+
+// Flags are 0 or 1. The product moves eight of them into its top byte.
+INLINE u32 bits_of(WordFlags flags) {
+    const FlagGroups groups = REINTERPRET(FlagGroups, flags);
+    u32 bits = 0;
+    UNROLL
+    for (int i = 0; i < 4; ++i) bits |= (u32)(groups[i] * 0x0102040810204080 >> 56) << 8 * i;
+    return bits;
+}
+
 INLINE bool is_foreground(Sample sample) {
     return sample != 0 && !is_missing(sample);
 }
@@ -21,10 +35,9 @@ KERNEL pack_bits(const Grid grid, INPUT(Sample, image), const __global Span* spa
     Span valid = {0, grid.width};
     if (spans) valid = spans[place.y];
 
-    u32 bits = 0;
-    UNROLL
-    for (int i = 0; i < 32; ++i) bits |= is_foreground(samples[i]) ? 1u << i : 0;
-    bits &= bits_between(valid.begin, valid.end, place.x);
+    WordFlags flags;
+    EACH_PIXEL(i) flags[i] = is_foreground(samples[i]);
+    u32 bits = bits_of(flags) & bits_between(valid.begin, valid.end, place.x);
     u32 previous = place.x > valid.begin && place.x <= valid.end && is_foreground(at[-1]);
     if (chosen == BACKGROUND) {
         bits = ~bits & bits_between(0, grid.width, place.x);
@@ -35,10 +48,10 @@ KERNEL pack_bits(const Grid grid, INPUT(Sample, image), const __global Span* spa
 
     u32 continued = bits & (bits << 1 | previous);
     if (chosen == EQUAL_VALUES && continued) {
-        u32 equal = previous && at[-1] == samples[0];
-        UNROLL
-        for (int i = 1; i < 32; ++i) equal |= samples[i - 1] == samples[i] ? 1u << i : 0;
-        continued &= equal;
+        WordSamples before;
+        EACH_PIXEL(i) before[i] = i > 0 ? samples[i - 1] : at[-1];
+        EACH_PIXEL(i) flags[i] = before[i] == samples[i];
+        continued &= bits_of(flags);
     }
     starts[get_global_id(0)] = bits & ~continued;
 }
