@@ -12,7 +12,9 @@ namespace {
 constexpr int statusFailed = 1;
 constexpr int statusBadUsage = 2;
 
-constexpr auto pipelineHelp = "A pipeline file, or a saved TIFF result whose steps to repeat";
+constexpr auto pipelineHelp =
+    "A pipeline file, a saved TIFF result whose steps to repeat, or a recipe: count-nuclei, size-particles, "
+    "denoise-ct, find-edges or segment-colors";
 constexpr auto deviceHelp = "cuda:N, opencl:N or auto; see `reticle devices`";
 constexpr auto stackHelp = "Read a folder of numbered images as one stack";
 constexpr auto jsonHelp = "Print JSON";

@@ -12,7 +12,8 @@ target_include_directories(reticle-codecs SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(reticle-codecs PRIVATE ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGCODECS_LIBRARY} JPEG::JPEG)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp tiff/*.cpp)
-add_library(reticle-io STATIC ${sources})
+add_library(reticle-io STATIC ${sources} ${PROJECT_SOURCE_DIR}/resources/recipes/recipes.qrc)
+set_target_properties(reticle-io PROPERTIES AUTORCC ON)
 target_link_libraries(reticle-io PUBLIC reticle-compute Qt6::Core PRIVATE TIFF::TIFF ${DEFLATE_LIBRARY})
 target_include_directories(reticle-io SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR})
 # Unlike the rest, these loops gain from being vectorised.

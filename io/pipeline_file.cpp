@@ -1,5 +1,6 @@
 #include "io/pipeline_file.hpp"
 
+#include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -10,6 +11,7 @@
 #include "io/image_file.hpp"
 #include "io/input_file.hpp"
 #include "io/output_file.hpp"
+#include "io/recipes.hpp"
 
 namespace reticle {
 namespace {
@@ -145,6 +147,15 @@ void savePipeline(const QString& path, const Pipeline& pipeline, bool overwrite)
 }
 
 Pipeline resolvePipeline(const QString& nameOrPath) {
+    if (const QFileInfo file(nameOrPath); !file.isFile()) {
+        if (const Recipe* recipe = findRecipe(nameOrPath.toStdString())) return recipe->pipeline;
+        if (!file.exists() && file.suffix().isEmpty()) {
+            QStringList names;
+            for (const Recipe& recipe : allRecipes()) names << QString::fromStdString(recipe.name);
+            throw FileError(nameOrPath, "is neither a file nor a recipe. The recipes are " +
+                                            names.join(", ").toStdString());
+        }
+    }
     if (!hasImageSuffix(nameOrPath)) return loadPipeline(nameOrPath);
     if (std::optional<Pipeline> pipeline = embeddedPipeline(nameOrPath)) return std::move(*pipeline);
     throw FileError(nameOrPath, "holds no pipeline. Only TIFF results that Reticle saved do");

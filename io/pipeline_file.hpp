@@ -21,7 +21,8 @@ QJsonValue valueToJson(const Parameter& parameter, const Value& value);
 Pipeline loadPipeline(const QString& path);
 void savePipeline(const QString& path, const Pipeline& pipeline, bool overwrite = false);
 
-/// What a user means by `-p`: a pipeline file, or a saved result whose steps are wanted again.
+/// What a user means by `-p`: a pipeline file, a bundled recipe, or a saved result whose steps are wanted
+/// again.
 Pipeline resolvePipeline(const QString& nameOrPath);
 
 }  // namespace reticle

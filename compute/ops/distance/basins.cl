@@ -47,4 +47,5 @@ INLINE bool can_step(const Grid grid, int x, int y, int plane, Place step) {
 #define STEPPED(at, image, step) (at)[(step).plane * image.slice_stride + (step).y * image.pitch + (step).x]
 
 // A bit for each of the work-item's pixels that is in the foreground.
-#define OWN_PIXELS(place) (inside[word_at(grid, place.x, place.y, place.plane)] >> place.x % 32 & lowest_bits(LANES))
+#define OWN_PIXELS(place) \
+    (inside[word_at(grid, place.x, place.y, place.plane)] >> place.x % 32 & lowest_bits(LANES))

@@ -31,12 +31,18 @@ KERNEL climb(const Grid grid, const __global u32* restrict inside, INPUT(i32, ob
         for (int dx = -1; dx <= 1; ++dx) {
             const Samples other_object = load_shifted(&STEPPED(object, objects, step), dx);
             const Floats other = heights_beside(&STEPPED(height, heights, step), dx);
-            const Floats rises = (other - own) * shortness.by_axes[(dx != 0) + 2 * (step.y != 0) + 4 * (step.plane != 0)];
+            const Floats rises =
+                (other - own) * shortness.by_axes[(dx != 0) + 2 * (step.y != 0) + 4 * (step.plane != 0)];
             const f32 level_slope = 3 * row + 1 + dx < CENTRE ? 0 : -1;
-            const int way = pixel_at(grid, dx, step.y, step.plane), outside = (dx < 0 ? 0 : dx > 0 ? grid.width - 1 : -1) - place.x;
+            const int way = pixel_at(grid, dx, step.y, step.plane), outside = (dx < 0   ? 0
+                                                                               : dx > 0 ? grid.width - 1
+                                                                                        : -1) -
+                                                                              place.x;
             Floats slopes;
             EACH_LANE(i) slopes[i] = other[i] == own[i] ? level_slope : rises[i];
-            EACH_LANE(i) slopes[i] = (other_object[i] == own_object[i]) & (other[i] >= own[i]) & (i != outside) ? slopes[i] : -1;
+            EACH_LANE(i)
+            slopes[i] =
+                (other_object[i] == own_object[i]) & (other[i] >= own[i]) & (i != outside) ? slopes[i] : -1;
             EACH_LANE(i) ways[i] = slopes[i] > steepest[i] ? way : ways[i];
             EACH_LANE(i) steepest[i] = slopes[i] > steepest[i] ? slopes[i] : steepest[i];
         }
@@ -63,7 +69,8 @@ KERNEL list_passes(const Grid grid, const __global u32* restrict inside, INPUT(u
         UNROLL
         for (int neighbour = CENTRE + 1; neighbour < 27; ++neighbour) {
             const Place step = step_to(neighbour);
-            if (!can_step(grid, x, place.y, place.plane, step) || STEPPED(basin, basins, step) == *basin) continue;
+            if (!can_step(grid, x, place.y, place.plane, step) || STEPPED(basin, basins, step) == *basin)
+                continue;
             // The host refuses a count that high, and must not see it wrap round.
             if (STEPPED(object, objects, step) != *object || *count >= 1u << 31) continue;
             const f32 lower = coarse(min(*height, STEPPED(height, heights, step)));
@@ -76,13 +83,11 @@ KERNEL list_passes(const Grid grid, const __global u32* restrict inside, INPUT(u
 }
 
 // Gives each pixel of the foreground the number of its peak, plus 1.
-KERNEL paint_basins(const Grid grid, const __global u32* restrict inside, Forest forest,
-                    OUTPUT(u32, out)) {
+KERNEL paint_basins(const Grid grid, const __global u32* restrict inside, Forest forest, OUTPUT(u32, out)) {
     const Place place = own_place(grid, LANES, 1);
     if (place.plane >= grid.planes) return;
     EACH_BIT(bit, OWN_PIXELS(place)) {
         const int x = place.x + bit;
-        *AT(out, place.plane, x, place.y) =
-            find_root(forest, pixel_at(grid, x, place.y, place.plane)) + 1;
+        *AT(out, place.plane, x, place.y) = find_root(forest, pixel_at(grid, x, place.y, place.plane)) + 1;
     }
 }

@@ -1,3 +1,4 @@
+#include "compute/ops/blobs/scales.hpp"
 #include "compute/ops/families.hpp"
 #include "compute/ops/morphology/extremum.hpp"
 #include "compute/pipeline/stage.hpp"
@@ -32,7 +33,7 @@ ImageInfo outputOf(const ImageInfo& input, const Recipe& recipe) {
     return keepsKind ? input : input.asIntensity(input.type);
 }
 
-class Morphology final : public Stage {
+class Morphology : public Stage {
 public:
     Morphology(const ImageInfo& input, const Window& window, Recipe recipe)
         : Stage(outputOf(input, recipe), Role::filter),
@@ -58,6 +59,9 @@ public:
         const bool isInTurn = recipe_.order == Order::inTurn;
         second_.apply(device, isInTurn ? first : input, output, recipe_.result, isInTurn ? input : first);
     }
+
+protected:
+    void setWindow(const Window& window) { *this = Morphology(info(), window, recipe_); }
 
 private:
     Region firstRegion(const Region& output) const {
@@ -108,15 +112,43 @@ Operation morphology(std::string name, std::string title, std::string help,
 
 constexpr Recipe topHat{Kind::erosion, Order::inTurn, Result::otherMinusExtreme};
 
-std::unique_ptr<Stage> bindSubtractBackground(const Arguments& arguments, std::span<const ImageInfo> inputs) {
-    const Footprint disk{Footprint::Form::ellipsoid,
-                         {arguments.length("radius"), arguments.length("radius", SpaceAxis::y)}};
-    // Dark objects stay dark, so a type without negative values needs its background at the top.
-    const bool isSigned = lowestSample(inputs.front().type) < 0;
-    const Recipe onLight{Kind::dilation, Order::inTurn,
-                         isSigned ? Result::otherMinusExtreme : Result::invertedExtremeMinusOther};
-    return std::make_unique<Morphology>(inputs.front(), disk, arguments.flag("light") ? onLight : topHat);
-}
+class SubtractBackground final : public Morphology {
+public:
+    static constexpr double maxRadius = 1000;
+
+    SubtractBackground(const Arguments& arguments, std::span<const ImageInfo> inputs)
+        : Morphology(inputs.front(), diskOf(arguments), recipeFor(arguments, inputs.front().type)),
+          isAuto_(arguments.isAuto("radius")) {}
+
+    void prepare(LazyInputs inputs) override {
+        if (!isAuto_) return;
+        double size = 0;
+        for (int channel = 0; channel < info().dataChannels().end; ++channel) {
+            size =
+                std::max(size, Scales(*inputs.front(), channel, Scales::Reading::intensities).objectSize());
+        }
+        // Room for objects several times as wide as the typical one.
+        const double radius = std::min(std::round(3 * size), maxRadius);
+        setWindow(Footprint{Footprint::Form::ellipsoid, {radius, radius}});
+        reportAutoValue("radius", radius);
+    }
+
+private:
+    static Footprint diskOf(const Arguments& arguments) {
+        if (arguments.isAuto("radius")) return {Footprint::Form::ellipsoid, {1, 1}};
+        return {Footprint::Form::ellipsoid,
+                {arguments.length("radius"), arguments.length("radius", SpaceAxis::y)}};
+    }
+
+    static Recipe recipeFor(const Arguments& arguments, SampleType type) {
+        if (!arguments.flag("light")) return topHat;
+        // Dark objects stay dark, so a type without negative values needs its background at the top.
+        return {Kind::dilation, Order::inTurn,
+                lowestSample(type) < 0 ? Result::otherMinusExtreme : Result::invertedExtremeMinusOther};
+    }
+
+    bool isAuto_;
+};
 
 Operation subtractBackground() {
     return {.name = "subtract_background",
@@ -127,15 +159,17 @@ Operation subtractBackground() {
             .parameters = {{.name = "radius",
                             .type = ParameterType::length,
                             .defaultValue = 50.0,
-                            .help = "Make it larger than the radius of the largest object to keep.",
-                            .range = {1, 1000},
-                            .slider = {1, 150}},
+                            .help = "Make it larger than the radius of the largest object to keep. auto "
+                                    "takes three times the size of a typical one.",
+                            .range = {1, SubtractBackground::maxRadius},
+                            .slider = {1, 150},
+                            .allowsAuto = true},
                            {.name = "light",
                             .type = ParameterType::boolean,
                             .defaultValue = false,
                             .help = "For dark objects on a light background, which becomes white, or 0 in "
                                     "types that have negative values."}},
-            .bind = bindSubtractBackground};
+            .bind = bindStage<SubtractBackground>};
 }
 
 }  // namespace

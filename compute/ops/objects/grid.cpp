@@ -26,7 +26,7 @@ KernelSpec flatKernel(const Device& device, std::string_view file, std::string e
     return {.file = concat("ops/", file),
             .entry = std::move(entry),
             .group = {device.isGpuShaped() ? 128 : 64},
-.type = type};
+            .type = type};
 }
 
 Extent flatItems(std::size_t count) {

@@ -11,7 +11,9 @@ DECLARE_VECTOR(WordSamples, Sample, 32);
 DECLARE_VECTOR(WordFlags, u8, 32);
 DECLARE_VECTOR(FlagGroups, u64, 4);
 
-#define EACH_PIXEL(i) UNROLL for (int i = 0; i < 32; ++i)
+#define EACH_PIXEL(i) \
+    UNROLL            \
+    for (int i = 0; i < 32; ++i)
 
 // Flags are 0 or 1. The product moves eight of them into its top byte.
 INLINE u32 bits_of(WordFlags flags) {
