@@ -36,7 +36,7 @@ QByteArray encodeGreyAlphaPng(const HostView& image) {
     const int height = image.region.y.size();
     const int sampleBytes = bytesPerSample(image.type);
     // Each row starts with its filter, and 0 is none.
-    const auto rowBytes = static_cast<qsizetype>(1 + 2 * image.rowBytes());
+    const qsizetype rowBytes = 1 + 2 * static_cast<qsizetype>(image.rowBytes());
     QByteArray rows(rowBytes * height, 0);
     for (int y = 0; y < height; ++y) {
         auto* row = reinterpret_cast<std::byte*>(rows.data()) + y * rowBytes + 1;

@@ -27,7 +27,7 @@ std::vector<std::uint64_t> nearestFraction(double value) {
     for (double rest = value; std::abs(best[0] - value * best[1]) > 1e-14 * best[0];) {
         const double whole = std::floor(rest);
         const std::array next{whole * best[0] + earlier[0], whole * best[1] + earlier[1]};
-        if (!(next[0] <= limit && next[1] <= limit)) break;
+        if (!std::isfinite(whole) || std::max(next[0], next[1]) > limit) break;
         earlier = best;
         best = next;
         rest = 1 / (rest - whole);

@@ -30,6 +30,7 @@ struct OmeImage {
 std::vector<OmeImage> parseImages(const QByteArray& description, const QString& path) {
     std::vector<OmeImage> images;
     QString ownUuid;
+    std::set<QString> files;
     QXmlStreamReader xml(description);
     while (!xml.atEnd()) {
         if (xml.readNext() != QXmlStreamReader::StartElement) continue;
@@ -40,12 +41,16 @@ std::vector<OmeImage> parseImages(const QByteArray& description, const QString& 
         std::vector<TiffData>& runs = images.back().runs;
         if (xml.name() == u"TiffData") runs.push_back({attributes});
         if (xml.name() == u"UUID" && !runs.empty()) {
-            runs.back().isInThisFile = ownUuid.isEmpty()
-                                           ? attributes.value("FileName") == QFileInfo(path).fileName()
-                                           : xml.readElementText().trimmed() == ownUuid;
+            const QString uuid = xml.readElementText().trimmed();
+            files.insert(uuid);
+            runs.back().isInThisFile = ownUuid.isEmpty() ? attributes.value("FileName") == QFileInfo(path).fileName() : uuid == ownUuid;
         }
     }
     if (xml.hasError()) refuse(path, "is damaged: " + xml.errorString().toStdString());
+    // Where only one file is spoken of it is this one, even if it has been renamed.
+    for (OmeImage& image : images) {
+        for (TiffData& run : image.runs) run.isInThisFile = run.isInThisFile || files.size() == 1;
+    }
     return images;
 }
 

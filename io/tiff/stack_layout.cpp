@@ -32,9 +32,11 @@ bool isPlaceholder(double resolution, const std::string& unit) {
 
 std::size_t StackLayout::positionOf(PlaneIndex plane, const QString& order) const {
     std::size_t position = 0;
-    for (auto letter = order.rbegin(); letter != order.rend(); ++letter) {
-        const StackAxis axis = axisNamed(*letter);
-        position = position * (this->*axis.size) + plane.*axis.index;
+    std::size_t step = 1;
+    for (const QChar letter : order) {
+        const StackAxis axis = axisNamed(letter);
+        position += step * (plane.*axis.index);
+        step *= this->*axis.size;
     }
     return position;
 }

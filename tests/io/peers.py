@@ -3,6 +3,8 @@
 Usage: peers.py RETICLE [unittest options]. Exits with 77, a skip, where tifffile or Pillow is missing.
 """
 
+# mypy: allow-untyped-defs, allow-untyped-calls
+
 import json
 import os
 import shutil
@@ -73,7 +75,7 @@ def read_packed_tiff(path):
     with tifffile.TiffFile(path) as tiff:
         page = tiff.pages[0]
         data = path.read_bytes()
-        stored = b"".join(data[at : at + size] for at, size in zip(page.dataoffsets, page.databytecounts))
+        stored = b"".join(data[at : at + size] for at, size in zip(page.dataoffsets, page.databytecounts, strict=True))
         planes, _, height, width, samples = page.shaped
         bits = page.bitspersample
     rows = np.frombuffer(stored, np.uint8).reshape(planes * height, -1)
@@ -276,7 +278,7 @@ class OurFiles(InFolder):
         ]
         lines = subprocess.run(command, capture_output=True, text=True, timeout=300, check=True).stdout.splitlines()
         self.assertEqual(len(lines), len(expected), lines)
-        for line, numbers in zip(lines, expected.values()):
+        for line, numbers in zip(lines, expected.values(), strict=True):
             *found, unit = line.split()
             np.testing.assert_allclose(list(map(float, found)), numbers, rtol=1e-5, err_msg=line)
             self.assertEqual(unit, "µm")

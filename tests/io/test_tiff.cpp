@@ -235,6 +235,12 @@ private slots:
         QCOMPARE(samplesOf(*image), (Samples{3, 4, 1, 2}));
     }
 
+    void keepsTheAxesOfARenamedOmeFile() {
+        const std::string xml = R"(<OME xmlns="openmicroscopy.org"><Pixels DimensionOrder="XYCZT" SizeC="2">
+            <TiffData PlaneCount="2"><UUID FileName="former.ome.tif">a</UUID></TiffData></Pixels></OME>)";
+        QCOMPARE(openImage(crafted({{2, 1, "ab", {}, xml}, {2, 1, "cd"}}))->info().shape.channels, 2);
+    }
+
     void savesAndReopensEverything() {
         const Calibration calibration{{100.0 / 3, 100, 0.1}, "nm", 0.7};
         for (const SampleType type : allSampleTypes) {
