@@ -43,7 +43,9 @@ std::vector<OmeImage> parseImages(const QByteArray& description, const QString& 
         if (xml.name() == u"UUID" && !runs.empty()) {
             const QString uuid = xml.readElementText().trimmed();
             files.insert(uuid);
-            runs.back().isInThisFile = ownUuid.isEmpty() ? attributes.value("FileName") == QFileInfo(path).fileName() : uuid == ownUuid;
+            runs.back().isInThisFile = ownUuid.isEmpty()
+                                           ? attributes.value("FileName") == QFileInfo(path).fileName()
+                                           : uuid == ownUuid;
         }
     }
     if (xml.hasError()) refuse(path, "is damaged: " + xml.errorString().toStdString());

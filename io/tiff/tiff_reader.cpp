@@ -13,8 +13,9 @@
 namespace reticle::tiff {
 namespace {
 
-/// What makes another thread worth starting.
-constexpr std::size_t bytesPerThread = 512 << 10;
+/// What makes another thread worth starting, and waiting for on a busy machine.
+constexpr std::size_t decodedBytesPerThread = 512 << 10;
+constexpr std::size_t copiedBytesPerThread = 16 << 20;
 
 /// Fresh memory costs a fault for each page, and with small pages those take longer than the reading.
 void preferHugePages([[maybe_unused]] const HostView& view) {
@@ -57,6 +58,8 @@ public:
                 addTasks(tasks, plane, wanted);
             }
         }
+        const std::size_t bytesPerThread =
+            contents_.pages.front().rawOffset ? copiedBytesPerThread : decodedBytesPerThread;
         const std::size_t threads =
             1 + wanted.sampleCount() * bytesPerSample(destination.type) / bytesPerThread;
         forEachInParallel(tasks.size(), threads,
