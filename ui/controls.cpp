@@ -40,6 +40,13 @@ QToolButton* makeToggle(const QString& text, const QString& help) {
 QToolButton* makeButton(QAction* action) {
     auto* button = named(new QToolButton, action->iconText());
     button->setDefaultAction(action);
+    button->setPopupMode(QToolButton::InstantPopup);
+    return button;
+}
+
+QToolButton* makeLabelledButton(QAction* action) {
+    QToolButton* button = makeButton(action);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     return button;
 }
 
@@ -54,6 +61,7 @@ QScrollArea* makeScrolling(QWidget* content) {
 
 QAction* addCommand(QMenu& menu, const Command& command, const std::function<void()>& run) {
     QAction* action = menu.addAction(command.text, &menu, run);
+    action->setIconText(action->iconText().remove("…"));
     action->setShortcuts(QKeySequence::listFromString(command.keys));
     if (!command.icon.isEmpty()) action->setIcon(icon(command.icon));
     const QString key = action->shortcut().toString(QKeySequence::NativeText);

@@ -20,6 +20,8 @@ QLabel* makeParagraph(const QString& text = {}, const char* role = nullptr);
 
 QToolButton* makeToggle(const QString& text, const QString& help);
 QToolButton* makeButton(QAction* action);
+/// Shows the text beside the icon.
+QToolButton* makeLabelledButton(QAction* action);
 QScrollArea* makeScrolling(QWidget* content);
 
 template <class Widget>

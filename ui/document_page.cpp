@@ -71,14 +71,10 @@ DocumentPage::DocumentPage(Workspace& workspace, Canvas* canvas, QMenu& stepsMen
 }
 
 void DocumentPage::addTools(QToolBar& toolBar) const {
-    const QList<QAction*> labelled = steps_->shortcuts() + scaleActions_.last(1);
-    toolBar.addActions(labelled);
+    for (QAction* action : steps_->shortcuts() + scaleActions_.last(1))
+        toolBar.addWidget(makeLabelledButton(action));
     toolBar.addSeparator();
     toolBar.addActions(zoomActions_);
-    for (QAction* action : labelled) {
-        static_cast<QToolButton*>(toolBar.widgetForAction(action))
-            ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    }
 }
 
 void DocumentPage::rememberLayout() const {

@@ -127,8 +127,7 @@ void HistogramPanel::showBand() {
     const bool isThreshold = hasPlot && view_.scene().plotsThreshold;
     const Layer* layer = hasPlot ? view_.scene().adjustedLayer() : nullptr;
     if (isThreshold) {
-        const StepReport* report = view_.reportOf(view_.document()->selectedStep());
-        band_ = keptLevels(selectedStep(view_), report != nullptr ? report->autoValues : AutoValues());
+        band_ = keptLevels(selectedStep(view_), view_.autoValues());
     } else {
         band_ = hasPlot ? view_.activeLimits() : std::nullopt;
     }

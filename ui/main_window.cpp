@@ -173,11 +173,8 @@ void MainWindow::addToolBarWith(const QList<QAction*>& history) {
     bar.setMovable(false);
     bar.setIconSize({18, 18});
     bar.toggleViewAction()->setVisible(false);
-    for (QAction* action : {files_->openAction(), files_->saveResultAction()}) {
-        bar.addAction(action);
-        static_cast<QToolButton*>(bar.widgetForAction(action))
-            ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    }
+    for (QAction* action : {files_->openAction(), files_->saveResultAction()})
+        bar.addWidget(makeLabelledButton(action));
     bar.addSeparator();
     bar.addActions(history);
     bar.addSeparator();

@@ -7,6 +7,7 @@
 
 #include "ui/controls.hpp"
 #include "ui/model/document.hpp"
+#include "ui/model/gestures.hpp"
 #include "ui/model/live_view.hpp"
 #include "ui/model/slider_scale.hpp"
 #include "ui/model/wording.hpp"
@@ -233,14 +234,16 @@ Value ParameterEditor::value() const {
 }
 
 void ParameterEditor::setValue(const Value& value) {
-    Step step = document().pipeline().at(document().selectedStep());
+    const Step& before = document().pipeline().at(document().selectedStep());
+    Step step = before;
     if (step.arguments.contains(parameter_.name)) {
         step.arguments[parameter_.name] = value;
     } else {
         setArgument(step, parameter_.name, std::get<std::string>(value));
     }
     complaint_->hide();
-    document().changeStep(document().selectedStep(), std::move(step));
+    document().changeStep(document().selectedStep(),
+                          withConsequences(before, std::move(step), view_.autoValues()));
 }
 
 void ParameterEditor::addTitle(QWidget* buddy) {

@@ -37,11 +37,7 @@ ResultsPanel::ResultsPanel(LiveView& view, Tasks& tasks, QAction* save)
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(8, 0, 4, 0);
     bar->addWidget(summary_, 1);
-    for (QAction* action : {copy_, save}) {
-        QToolButton* button = makeButton(action);
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        bar->addWidget(button);
-    }
+    for (QAction* action : {copy_, save}) bar->addWidget(makeLabelledButton(action));
     auto* halves = new QSplitter;
     halves->addWidget(table_);
     halves->addWidget(plot_);
@@ -128,8 +124,8 @@ void ResultsPanel::selectObject(const QModelIndex& index) {
     const ObjectId object = table->objectAt(row);
     document.changeDisplay([&](Display& display) {
         display.selectedObject = object;
-        display.slice = object.slice;
-        display.frame = object.frame;
+        display.slice = object.plane.slice;
+        display.frame = object.plane.frame;
     });
     if (!view_.scene().isMeasured(view_.scene().layers.back()))
         document.selectStep(static_cast<int>(table->node()->stepIndex));

@@ -7,6 +7,7 @@
 #include <QPushButton>
 #include <QToolButton>
 
+#include "io/recipes.hpp"
 #include "ui/controls.hpp"
 #include "ui/model/wording.hpp"
 #include "ui/model/workspace.hpp"
@@ -90,10 +91,16 @@ QLayout* StartPage::makeOpening(QAction* open) {
 QLayout* StartPage::makeRecipes() {
     auto* column = new QVBoxLayout;
     column->setSpacing(8);
-    column->addWidget(makeLabel(tr("Try it on a sample"), "heading"));
-    auto* card = new Card(tr("Sample cells"), tr("Remove noise with a median, and find edges."));
-    connect(card, &QPushButton::clicked, this, [this] { workspace_.openSample(); });
-    column->addWidget(card);
+    column->addWidget(makeLabel(tr("Try a recipe on a sample"), "heading"));
+    for (const Recipe& recipe : allRecipes()) {
+        const QString title = QString::fromStdString(recipe.title);
+        auto* card = new Card(title, QString::fromStdString(recipe.description));
+        connect(card, &QPushButton::clicked, this,
+                [this, title, &recipe] { workspace_.openGenerated(title, recipe.sample, recipe.pipeline); });
+        column->addWidget(card);
+    }
+    column->addWidget(
+        makeParagraph(tr("For your own image, open it and choose Recipes on the toolbar."), "muted"));
     column->addStretch();
     return column;
 }

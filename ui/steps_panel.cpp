@@ -7,6 +7,7 @@
 #include <QToolButton>
 
 #include "compute/ops/registry.hpp"
+#include "io/recipes.hpp"
 #include "ui/controls.hpp"
 #include "ui/model/document.hpp"
 #include "ui/model/gestures.hpp"
@@ -52,6 +53,14 @@ void StepsPanel::addAddingCommands(QMenu& menu) {
         menu, {tr("&Add Step…"), tr("Find a step, and add it after the selected one"), "L; Ctrl+K", "add"},
         [this] { openPalette(); });
     add_->setToolTip(search->toolTip());
+    QMenu* recipes = menu.addMenu(icon("recipe"), tr("Re&cipes"));
+    recipes->menuAction()->setToolTip(tr("Replace the steps by a ready-made set"));
+    shortcuts_ << recipes->menuAction();
+    for (const Recipe& recipe : allRecipes()) {
+        const QString title = QString::fromStdString(recipe.title);
+        addCommand(*recipes, {title, asRichText(QString::fromStdString(recipe.description))},
+                   [this, title, &recipe] { applyRecipe(document(), recipe.pipeline, title); });
+    }
     shortcuts_ << addCommand(menu,
                              {tr("&Threshold"), tr("Separate objects from their background"), "Shift+T",
                               "threshold"},

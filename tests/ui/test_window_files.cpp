@@ -202,7 +202,7 @@ private slots:
     }
 
     void theSampleShowsItsEdgesOverTheSource() {
-        app->click("Sample cells");
+        app->command("Open Sample");
         const Scene& scene = app->workspace().view().scene();
         QCOMPARE(scene.layers.size(), 2);
         QCOMPARE(scene.overlayLayer()->node->step.id, "edges");

@@ -182,7 +182,7 @@ private slots:
         app->drag(app->canvas(), app->positionOf({20, 30}), app->positionOf({140, 190}));
         app->type("Length", "50");
         app->showPanel("Information");
-        QCOMPARE(app->text("Pixel size"), "0.25 × 0.25 mm");
+        QCOMPARE(app->text("Extent"), "64 × 50 mm");
         app->press(QKeySequence::Undo);
         QCOMPARE(app->text("Pixel size"), "3 × 3 mm");
     }

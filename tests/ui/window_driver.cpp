@@ -100,17 +100,17 @@ QWidget& WindowDriver::frontWindow() const {
     QWidget& front =
         QApplication::activeModalWidget() != nullptr ? *QApplication::activeModalWidget() : *window_;
     // Without a window manager, nothing hands the focus back after a dialog.
-    if (QApplication::activeWindow() != &front) {
-        front.activateWindow();
-        if (!QTest::qWaitForWindowActive(&front)) fail("the window does not take the focus");
-    }
+    const auto hasFocus = [&] { return QApplication::focusWindow() == front.windowHandle(); };
+    if (!hasFocus()) front.activateWindow();
+    if (!QTest::qWaitFor(hasFocus)) fail("the window does not take the focus");
     return front;
 }
 
 QWidget* WindowDriver::findWidget(const QString& name, const QMetaObject& type) const {
     for (QWidget* widget : frontWindow().findChildren<QWidget*>()) {
-        if (widget->accessibleName() == name && widget->isVisible() && type.cast(widget) != nullptr)
-            return widget;
+        // A panel behind another's tab counts as visible, but lies outside the window.
+        const bool isShown = widget->isVisible() && widget->mapTo(widget->window(), QPoint()).x() >= 0;
+        if (widget->accessibleName() == name && isShown && type.cast(widget) != nullptr) return widget;
     }
     return nullptr;
 }
@@ -225,7 +225,8 @@ void WindowDriver::command(const QString& text) const {
 
 void WindowDriver::answerFileDialog(const QString& path) const {
     auto* dialog = qobject_cast<QFileDialog*>(&frontWindow());
-    if (dialog == nullptr) fail("no file dialog is open");
+    if (dialog == nullptr)
+        fail(QString("no file dialog is open, but a ") + frontWindow().metaObject()->className());
     auto& name = *dialog->findChild<QLineEdit*>("fileNameEdit");
     // Typing it would bring up the completer, which takes the keys for itself.
     name.setText(path);

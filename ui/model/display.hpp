@@ -28,8 +28,7 @@ struct OverlayLook {
 /// One label in one plane, or in one volume.
 struct ObjectId {
     std::int64_t label = 0;
-    int slice = 0;
-    int frame = 0;
+    PlaneIndex plane;
 
     bool operator==(const ObjectId&) const = default;
 };

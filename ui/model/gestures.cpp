@@ -1,5 +1,6 @@
 #include "ui/model/gestures.hpp"
 
+#include "batch/procedure.hpp"
 #include "compute/base/text.hpp"
 #include "compute/ops/registry.hpp"
 #include "ui/model/document.hpp"
@@ -10,6 +11,19 @@ namespace {
 std::optional<double> numberOf(const Step& step, const std::string& parameter) {
     const auto* number = std::get_if<double>(&step.arguments.at(parameter));
     return number != nullptr ? std::optional(*number) : std::nullopt;
+}
+
+const std::string& methodOf(const Step& threshold) {
+    return std::get<std::string>(threshold.arguments.at("method"));
+}
+
+void setLevels(Step& threshold, Range levels) {
+    setArgument(threshold, "min", std::isinf(levels.min) ? "auto" : formatNumber(levels.min));
+    setArgument(threshold, "max", std::isinf(levels.max) ? "auto" : formatNumber(levels.max));
+}
+
+Plan planFor(const Document& document, const Pipeline& steps) {
+    return {document.resultOf(Document::sourceIndex)->source, steps};
 }
 
 }  // namespace
@@ -28,14 +42,13 @@ void addThreshold(Document& document, int channel) {
 }
 
 std::optional<Range> keptLevels(const Step& threshold, const AutoValues& autoValues) {
-    const bool isManual = std::get<std::string>(threshold.arguments.at("method")) == "manual";
     const auto level = [&](const std::string& name) -> std::optional<double> {
-        if (const std::optional<double> given = numberOf(threshold, name); given && isManual) return given;
+        if (const std::optional<double> given = numberOf(threshold, name); given) return given;
         return autoValues.contains(name) ? std::optional(autoValues.at(name)) : std::nullopt;
     };
     const Range open;
     const Range kept{level("min").value_or(open.min), level("max").value_or(open.max)};
-    return isManual || kept != open ? std::optional(kept) : std::nullopt;
+    return methodOf(threshold) == "manual" || kept != open ? std::optional(kept) : std::nullopt;
 }
 
 std::optional<int> thresholdChannel(const Step& threshold) {
@@ -43,18 +56,50 @@ std::optional<int> thresholdChannel(const Step& threshold) {
     return number ? std::optional(static_cast<int>(*number) - 1) : std::nullopt;
 }
 
+NodePtr thresholdedImage(const Document& document, int index) {
+    const Step& threshold = document.pipeline().at(index);
+    const NodePtr& input = document.inputOf(index);
+    if (!input->info.roles.rgb || thresholdChannel(threshold)) return input;
+    Pipeline steps(document.pipeline().begin(), document.pipeline().begin() + index);
+    steps.emplace_back(makeStep("gray")).input = threshold.input;
+    const Plan plan = planFor(document, steps);
+    return plan.error() ? input : plan.result();
+}
+
+Step withConsequences(const Step& before, Step after, const AutoValues& autoValues) {
+    if (isThreshold(after) && methodOf(after) != methodOf(before)) {
+        setLevels(after,
+                  methodOf(after) == "manual" ? keptLevels(before, autoValues).value_or(Range()) : Range());
+    }
+    return after;
+}
+
 void keepLevels(Document& document, Range levels) {
     Step step = document.pipeline().at(document.selectedStep());
     setArgument(step, "method", "manual");
-    setArgument(step, "dark", "false");
-    setArgument(step, "min", std::isinf(levels.min) ? "auto" : formatNumber(levels.min));
-    setArgument(step, "max", std::isinf(levels.max) ? "auto" : formatNumber(levels.max));
+    setLevels(step, levels);
     document.changeStep(document.selectedStep(), std::move(step));
 }
 
 void addMeasurement(Document& document) {
     const bool hasObjects = document.resultOf(document.selectedStep())->info.kind != ImageKind::intensity;
     document.addStep(makeStep(hasObjects ? "measure" : "statistics"));
+}
+
+void applyRecipe(Document& document, const Pipeline& recipe, const QString& title) {
+    const auto calibrated = [&](Pipeline steps) {
+        if (document.stepCount() > 0 && document.pipeline().front().operation == "calibrate") {
+            steps.insert(steps.begin(), document.pipeline().front());
+        }
+        return steps;
+    };
+    Pipeline steps = calibrated(recipe);
+    if (planFor(document, steps).error()) {
+        const Pipeline onChannel = calibrated(
+            Procedure{.pipeline = recipe, .channel = document.display().activeChannel + 1}.steps());
+        if (!planFor(document, onChannel).error()) steps = onChannel;
+    }
+    document.replaceSteps(std::move(steps), title);
 }
 
 void calibrate(Document& document, const Calibration& calibration) {

@@ -3,7 +3,8 @@
 #include <QLineF>
 
 #include "compute/image/calibration.hpp"
-#include "compute/pipeline/evaluator.hpp"
+#include "compute/pipeline/plan.hpp"
+#include "compute/pipeline/stage.hpp"
 
 // The steps that a gesture makes or changes. Nothing else in the window knows an operation by name.
 
@@ -23,11 +24,22 @@ std::optional<Range> keptLevels(const Step& threshold, const AutoValues& autoVal
 /// The channel that a threshold reads, if it names one.
 std::optional<int> thresholdChannel(const Step& threshold);
 
+/// The image whose levels a threshold compares: its input, or for a colour the grey value.
+NodePtr thresholdedImage(const Document& document, int index);
+
+/// Completes an edit of a step. A threshold that becomes manual starts at the levels that it had found, and
+/// one that is given another method lets go of its levels, which would override it.
+Step withConsequences(const Step& before, Step after, const AutoValues& autoValues);
+
 /// Makes the selected threshold a manual one.
 void keepLevels(Document& document, Range levels);
 
 /// Adds a step that measures the selected step's objects.
 void addMeasurement(Document& document);
+
+/// Replaces the steps, but for a calibration that leads them. If they cannot take several channels, they
+/// get the active one.
+void applyRecipe(Document& document, const Pipeline& recipe, const QString& title);
 
 /// Gives the selected step's result this calibration, as early in the pipeline as its grid allows, so that
 /// lengths and areas in all later steps can be given in its unit.

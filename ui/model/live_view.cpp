@@ -30,9 +30,13 @@ QString textOf(const Readout& readout, const Scene& scene) {
 
 std::optional<ObjectId> objectIn(const Readout& readout, const Scene& scene) {
     for (std::size_t i = scene.layers.size(); i-- > 0;) {
-        const auto label =
-            static_cast<std::int64_t>(isLabels(scene.layers[i].info().kind) ? readout.samples[i].front() : 0);
-        if (label != 0) return ObjectId{label, scene.slice, scene.frame};
+        const Layer& layer = scene.layers[i];
+        for (int channel = 0; isLabels(layer.info().kind) && channel < std::ssize(layer.channels);
+             ++channel) {
+            const auto label = static_cast<std::int64_t>(readout.samples[i][channel]);
+            if (label != 0 && layer.channels[channel].isVisible)
+                return ObjectId{label, {channel, scene.slice, scene.frame}};
+        }
     }
     return std::nullopt;
 }
@@ -64,6 +68,11 @@ const StepReport* LiveView::reportOf(int stepIndex) const {
     if (stepIndex < 0 || stepIndex >= std::ssize(scene_->steps) || !scene_->steps[stepIndex]) return nullptr;
     const auto report = results_.reports.find(scene_->steps[stepIndex]->key);
     return report != results_.reports.end() ? &report->second : nullptr;
+}
+
+AutoValues LiveView::autoValues() const {
+    const StepReport* report = reportOf(document_->selectedStep());
+    return report != nullptr ? report->autoValues : AutoValues();
 }
 
 std::optional<Range> LiveView::activeLimits() const {

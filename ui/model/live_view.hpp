@@ -42,6 +42,8 @@ public:
 
     /// Null for a step that has not been computed as it now stands.
     const StepReport* reportOf(int stepIndex) const;
+    /// What the selected step's `auto` values came to, as far as that is known.
+    AutoValues autoValues() const;
     /// The contrast on screen, of the adjusted layer's active channel.
     std::optional<Range> activeLimits() const;
 

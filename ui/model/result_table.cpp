@@ -36,6 +36,7 @@ ResultTable::ResultTable(std::shared_ptr<const Table> table, NodePtr node)
     : table_(std::move(table)),
       node_(std::move(node)),
       label_(columnNamed("label")),
+      channel_(columnNamed("channel")),
       slice_(columnNamed("slice")),
       frame_(columnNamed("frame")),
       x_(columnNamed("x")),
@@ -81,7 +82,7 @@ std::vector<double> ResultTable::numbers(int column) const {
 
 bool ResultTable::isMeasurement(int column) const {
     return isNumeric(column) && column != label_ && column != slice_ && column != frame_ &&
-           column != columnNamed("channel");
+           column != channel_;
 }
 
 QString ResultTable::heading(int column) const {
@@ -112,20 +113,22 @@ ObjectId ResultTable::objectAt(std::size_t row) const {
     const int slice =
         z_ ? static_cast<int>(std::lround(number(row, *z_) / node_->info.calibration.pixelSize[2]))
            : index(slice_);
-    return {static_cast<std::int64_t>(number(row, *label_)), slice, index(frame_)};
+    return {static_cast<std::int64_t>(number(row, *label_)), {index(channel_), slice, index(frame_)}};
 }
 
 std::optional<std::size_t> ResultTable::rowOf(const ObjectId& object) const {
     for (std::size_t row = 0; row < rowCount(); ++row) {
-        if (number(row, *label_) == static_cast<double>(object.label) &&
-            appliesTo(row, object.slice, object.frame))
+        if (number(row, *label_) == static_cast<double>(object.label) && appliesTo(row, object.plane))
             return row;
     }
     return std::nullopt;
 }
 
-bool ResultTable::appliesTo(std::size_t row, int slice, int frame) const {
-    return (!slice_ || number(row, *slice_) == slice + 1) && (!frame_ || number(row, *frame_) == frame + 1);
+bool ResultTable::appliesTo(std::size_t row, PlaneIndex plane) const {
+    const auto matches = [&](std::optional<int> column, int index) {
+        return !column || number(row, *column) == index + 1;
+    };
+    return matches(channel_, plane.channel) && matches(slice_, plane.slice) && matches(frame_, plane.frame);
 }
 
 std::optional<QPointF> ResultTable::centreOf(std::size_t row) const {

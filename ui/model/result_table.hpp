@@ -41,7 +41,7 @@ public:
     ObjectId objectAt(std::size_t row) const;
     std::optional<std::size_t> rowOf(const ObjectId& object) const;
     /// Whether the row's label means its object in this plane.
-    bool appliesTo(std::size_t row, int slice, int frame) const;
+    bool appliesTo(std::size_t row, PlaneIndex plane) const;
     /// In pixels from the image's corner.
     std::optional<QPointF> centreOf(std::size_t row) const;
 
@@ -54,7 +54,7 @@ private:
     std::shared_ptr<const Table> table_;
     NodePtr node_;
     std::vector<ColumnSummary> columns_;
-    std::optional<int> label_, slice_, frame_, x_, y_, z_;
+    std::optional<int> label_, channel_, slice_, frame_, x_, y_, z_;
 };
 
 }  // namespace reticle

@@ -94,7 +94,7 @@ Scene composeScene(const Document& document) {
     if (selected != Document::sourceIndex && selected <= document.workingSteps()) {
         const Step& step = document.pipeline()[selected];
         scene.plotsThreshold = isThreshold(step) && step.enabled;
-        if (scene.plotsThreshold) scene.plotted = document.inputOf(selected);
+        if (scene.plotsThreshold) scene.plotted = thresholdedImage(document, selected);
         if (hasLevels(step)) scene.levelsInput = document.inputOf(selected);
     }
     for (int index = 0; index < document.workingSteps(); ++index) {

@@ -46,17 +46,26 @@ int outlineWidthFor(const OverlayLook& look, const ScreenGrid& grid, double pixe
     return look.hasOutlines ? width : 0;
 }
 
-void paintObjects(Screen& screen, const LazyImage& image, const Layer& layer, const ObjectPaint& paint) {
-    for (int channel = 0; channel < static_cast<int>(layer.channels.size()); ++channel) {
+void paintOutlinedMask(Screen& screen, const LazyImage& image, const Layer& layer, int outlineWidth) {
+    ObjectPaint paint{.fillOpacity = layer.overlay->opacity, .outlineWidth = outlineWidth};
+    paint.colors.fill(layer.overlay->color);
+    for (int channel = 0; channel < std::ssize(layer.channels); ++channel) {
         if (layer.channels[channel].isVisible) screen.paintObjects(image, channel, paint);
     }
 }
 
-std::vector<std::uint8_t> shadesBy(const ResultTable& table, int column, const ScreenGrid& grid) {
+/// 0 if the selected object is elsewhere.
+int selectedLabel(const Scene& scene, const Layer& layer, PlaneIndex plane) {
+    if (!scene.selectedObject) return 0;
+    if (layer.info().kind == ImageKind::labels3d) plane.slice = scene.selectedObject->plane.slice;
+    return scene.selectedObject->plane == plane ? static_cast<int>(scene.selectedObject->label) : 0;
+}
+
+std::vector<std::uint8_t> shadesBy(const ResultTable& table, int column, PlaneIndex plane) {
     const Range extent = table.extent(column);
     std::vector<std::uint8_t> shades;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        if (!table.appliesTo(row, grid.slice, grid.frame)) continue;
+        if (!table.appliesTo(row, plane)) continue;
         const auto label = static_cast<std::size_t>(table.objectAt(row).label);
         if (label >= shades.size()) shades.resize(label + 1);
         shades[label] = toSample<std::uint8_t>(255 * (table.number(row, column) - extent.min) /
@@ -74,7 +83,7 @@ std::vector<Picture::Number> numbersIn(const ResultTable& table, const ScreenGri
         const std::optional<QPointF> centre = table.centreOf(row);
         if (!centre || !visible.contains(*centre)) continue;
         const ObjectId object = table.objectAt(row);
-        if (object.slice == grid.slice && object.frame == grid.frame)
+        if (object.plane.slice == grid.slice && object.plane.frame == grid.frame)
             numbers.push_back({*centre, object.label});
         if (numbers.size() > maxNumbers) return {};
     }
@@ -95,10 +104,7 @@ Picture SceneRenderer::picture(Evaluator& evaluator, const Scene& scene, ScreenG
         if (isLabels(layer.info().kind)) {
             paintLabels(evaluator, screen, scene, layer, pixelRatio, picture);
         } else if (layer.info().kind == ImageKind::mask && layer.overlay->hasOutlines) {
-            ObjectPaint paint{.fillOpacity = layer.overlay->opacity,
-                              .outlineWidth = outlineWidthFor(*layer.overlay, grid, pixelRatio)};
-            paint.colors.fill(layer.overlay->color);
-            paintObjects(screen, *image, layer, paint);
+            paintOutlinedMask(screen, *image, layer, outlineWidthFor(*layer.overlay, grid, pixelRatio));
         } else {
             screen.paint(*image, levelsOf(layer, limits));
         }
@@ -138,24 +144,24 @@ std::vector<Range> SceneRenderer::limitsFor(Evaluator& evaluator, const Layer& l
 void SceneRenderer::paintLabels(Evaluator& evaluator, Screen& screen, const Scene& scene, const Layer& layer,
                                 double pixelRatio, Picture& picture) {
     const OverlayLook& look = *layer.overlay;
-    ObjectPaint paint{.colors = distinctColors(),
+    const bool needsTable = scene.isMeasured(layer) && (look.hasNumbers || !look.colorBy.empty());
+    const ResultTable* objects =
+        needsTable && table(evaluator, scene)->listsObjects() ? table_.get() : nullptr;
+    const int column = objects != nullptr ? objects->columnNamed(look.colorBy).value_or(-1) : -1;
+    const bool isShaded = column >= 0;
+    ObjectPaint paint{.colors = isShaded ? lutNamed("viridis") : distinctColors(),
                       .fillOpacity = look.opacity,
                       .outlineWidth = outlineWidthFor(look, picture.grid, pixelRatio)};
-    if (const std::optional<ObjectId>& selected = scene.selectedObject) {
-        const bool isInSlice = selected->slice == scene.slice || layer.info().kind == ImageKind::labels3d;
-        if (isInSlice && selected->frame == scene.frame) paint.selected = static_cast<int>(selected->label);
+    if (isShaded) picture.legend = {objects->heading(column), paint.colors, objects->extent(column)};
+    if (objects != nullptr && look.hasNumbers) picture.numbers = numbersIn(*objects, picture.grid);
+
+    for (int channel = 0; channel < std::ssize(layer.channels); ++channel) {
+        if (!layer.channels[channel].isVisible) continue;
+        const PlaneIndex plane{channel, scene.slice, scene.frame};
+        paint.selected = selectedLabel(scene, layer, plane);
+        if (isShaded) paint.shades = shadesBy(*objects, column, plane);
+        screen.paintObjects(*evaluator.lazyImage(layer.node), channel, paint);
     }
-    if (scene.isMeasured(layer) && (look.hasNumbers || !look.colorBy.empty())) {
-        const ResultTable& objects = *table(evaluator, scene);
-        if (objects.listsObjects() && look.hasNumbers) picture.numbers = numbersIn(objects, picture.grid);
-        if (const std::optional<int> column = objects.columnNamed(look.colorBy);
-            column && objects.listsObjects()) {
-            paint.colors = lutNamed("viridis");
-            paint.shades = shadesBy(objects, *column, picture.grid);
-            picture.legend = {objects.heading(*column), paint.colors, objects.extent(*column)};
-        }
-    }
-    paintObjects(screen, *evaluator.lazyImage(layer.node), layer, paint);
 }
 
 bool SceneRenderer::settleContrast(Evaluator& evaluator, const Scene& scene, const Picture& drawn) {
