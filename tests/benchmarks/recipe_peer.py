@@ -1,15 +1,13 @@
 """Times the count-nuclei recipe against the same steps in SciPy and scikit-image.
 
-Usage: recipe_peer.py RETICLE IMAGE [DEVICE]. The image is tiled to 4096×4096. Reticle's time is that of the whole
-command, with its start and its files; the peer's is only that of the steps, and it is told the size of the nuclei.
+Usage: recipe_peer.py RETICLE_RECIPE_BENCH DEVICE IMAGE. Both work on the image mirrored to 4096 pixels a side, in
+memory. The peer is told the size of the nuclei, which Reticle has to find.
 """
 
-import csv
+import re
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 import tifffile
@@ -35,29 +33,17 @@ def count_nuclei(image, size):
     return len(measure.regionprops_table(labels, image, PROPERTIES)["label"])
 
 
-def timed(work):
-    start = time.perf_counter()
-    result = work()
-    return time.perf_counter() - start, result
+def main(bench, device, path):
+    report = subprocess.check_output([bench, device, path], text=True)
+    ours = float(re.search(r"total +([\d.]+)", report)[1])
+    size = float(re.search(r"size=([\d.]+)", report)[1])
 
-
-def main(reticle, path, device="auto"):
     tile = tifffile.imread(path)
     image = np.pad(tile, [(0, max(SIDE - side, 0)) for side in tile.shape], "symmetric")[:SIDE, :SIDE]
-    with tempfile.TemporaryDirectory() as name:
-        source, table, summary = (Path(name) / file for file in ("in.tif", "table.csv", "summary.csv"))
-        tifffile.imwrite(source, image)
-        command = [reticle, "run", source, "-p", "count-nuclei", "--table", table, "--summary", summary]
-        command += ["--device", device, "--overwrite"]
-        # The first run may compile kernels.
-        ours = min(timed(lambda: subprocess.run(command, check=True))[0] for _ in range(4))
-        count = len(table.read_text().splitlines()) - 1
-        row = next(csv.DictReader(summary.read_text(encoding="utf-8-sig").splitlines()))
-    size = float(row["enhance_blobs.size"])
-    theirs, their_count = timed(lambda: count_nuclei(image, size))
-    print(f"Reticle       {ours:7.2f} s  {count} nuclei")
-    print(f"scikit-image  {theirs:7.2f} s  {their_count} nuclei")
-    print(f"Ratio         {theirs / ours:7.1f}")
+    start = time.perf_counter()
+    count = count_nuclei(image, size)
+    theirs = 1000 * (time.perf_counter() - start)
+    print(f"{report}scikit-image    {theirs:9.2f} ms  {count} nuclei, {theirs / ours:.1f} times as long")
 
 
 if __name__ == "__main__":
