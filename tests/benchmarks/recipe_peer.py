@@ -23,7 +23,7 @@ PROPERTIES = [
 
 def count_nuclei(image, size):
     floats = image.astype("float32")
-    fine, coarse = (ndimage.gaussian_filter(floats, sigma, mode="nearest") for sigma in (size / 14, 0.6 * size))
+    fine, coarse = (ndimage.gaussian_filter(floats, sigma, mode="nearest") for sigma in (size / 14, 0.7 * size))
     blobs = np.maximum(fine - coarse, 0)
     mask = ndimage.binary_fill_holes(blobs > filters.threshold_li(blobs, tolerance=blobs.max() / 2**15))
     distances = ndimage.distance_transform_edt(mask)

@@ -26,8 +26,9 @@ Expectation enhanceBlobs(const Arguments& arguments, const Inputs& inputs) {
     const auto at = [input = inputs.front(), size = arguments.length("size"),
                      sign = arguments.flag("dark") ? -1 : 1, isVolume = arguments.flag("volume")](
                         int x, int y, PlaneIndex plane) -> std::optional<Exact> {
-        const Exact coarse = blurredAt(*input, x, y, plane, 0.6 * size, isVolume);
-        const Exact excess = sign * (blurredAt(*input, x, y, plane, size / 14, isVolume) - coarse);
+        const Exact coarse = blurredAt(*input, x, y, plane, 0.7 * size, isVolume);
+        const Exact excess =
+            sign * (blurredAt(*input, x, y, plane, std::max(size / 14, 0.7), isVolume) - coarse);
         if (excess > 0 && excess < 2e-5 * std::abs(coarse)) return std::nullopt;
         return excess <= 0 ? 0 : excess;
     };

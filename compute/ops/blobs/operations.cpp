@@ -8,10 +8,16 @@
 namespace reticle {
 namespace {
 
-// The two blurs, as shares of the objects' size.
-constexpr double fineShare = 1.0 / 14;
-constexpr double coarseShare = 0.6;
-constexpr double maxSize = 600;
+constexpr double maxSize = 500;
+
+/// Less than 0.7 pixels would leave nearly all the noise.
+double fineSigma(double size) {
+    return std::max(size / 14, 0.7);
+}
+
+double coarseSigma(double size) {
+    return 0.7 * size;
+}
 
 /// The sum of the products of two Gaussian kernels' weights.
 double overlapOf(Sigmas a, Sigmas b) {
@@ -52,8 +58,8 @@ public:
             if (givenSize_ == 0)
                 reportAutoValue(channel == 0 ? "size" : concat("size_c", channel + 1), own.size);
 
-            const Sigmas fine = sigmasOf(own.size * fineShare);
-            const Sigmas coarse = sigmasOf(own.size * coarseShare);
+            const Sigmas fine = sigmasOf(fineSigma(own.size));
+            const Sigmas coarse = sigmasOf(coarseSigma(own.size));
             const double gain =
                 overlapOf(fine, fine) - 2 * overlapOf(fine, coarse) + overlapOf(coarse, coarse);
             own.floor = static_cast<float>(minContrast_ * scales.noiseAt(own.size / 8) * std::sqrt(gain));
@@ -88,7 +94,7 @@ private:
     }
 
     Region regionFor(const Channel& channel, const Region& output) const {
-        return withAlignedColumns(regionWithHalo(info(), output, sigmasOf(channel.size * coarseShare).halo()),
+        return withAlignedColumns(regionWithHalo(info(), output, sigmasOf(coarseSigma(channel.size)).halo()),
                                   info().shape.width);
     }
 
@@ -98,8 +104,8 @@ private:
         convertSamples(device, input.view(floats.region()), floats);
         const DeviceImage fine(device, info(), output.region());
         const DeviceImage coarse(device, info(), output.region());
-        gaussianBlur(device, floats, fine, sigmasOf(channel.size * fineShare));
-        gaussianBlur(device, floats, coarse, sigmasOf(channel.size * coarseShare));
+        gaussianBlur(device, floats, fine, sigmasOf(fineSigma(channel.size)));
+        gaussianBlur(device, floats, coarse, sigmasOf(coarseSigma(channel.size)));
 
         constexpr int rows = 4;
         const KernelSpec spec{.file = "ops/blobs/difference.cl",
@@ -131,7 +137,7 @@ std::vector<Operation> blobOperations() {
          .category = "Segment",
          .help =
              "Keeps by how much round objects outshine their surroundings: a Gaussian blur of a fourteenth "
-             "of their size, less one of 0.6 times their size. Gives f32, and 0 for the background.",
+             "of their size, less one of 0.7 times their size. Gives f32, and 0 for the background.",
          .keywords = {"difference of gaussians", "dog", "band pass", "nuclei", "spots"},
          .parameters = {{.name = "size",
                          .type = ParameterType::length,

@@ -31,7 +31,8 @@ Run runOnce(Device& device, const Plan& plan) {
     const Stopwatch stopwatch;
     const std::size_t nuclei = evaluator.table(plan.result())->rowCount();
     Run run{stopwatch.seconds(), nuclei};
-    for (std::size_t step = 0; step < plan.plannedSteps(); ++step) run.steps.push_back(*evaluator.report(plan.result(step)));
+    for (std::size_t step = 0; step < plan.plannedSteps(); ++step)
+        run.steps.push_back(*evaluator.report(plan.result(step)));
     return run;
 }
 
@@ -53,8 +54,10 @@ int main(int argc, char** argv) try {
 
     std::printf("%s, 4096x4096: %zu nuclei\n", device->info().name.c_str(), median.nuclei);
     for (std::size_t step = 0; step < median.steps.size(); ++step) {
-        std::printf("%-15s %9.2f ms", recipe.pipeline[step].operation.c_str(), 1000 * median.steps[step].seconds);
-        for (const auto& [name, value] : median.steps[step].autoValues) std::printf("  %s=%g", name.c_str(), value);
+        std::printf("%-15s %9.2f ms", recipe.pipeline[step].operation.c_str(),
+                    1000 * median.steps[step].seconds);
+        for (const auto& [name, value] : median.steps[step].autoValues)
+            std::printf("  %s=%g", name.c_str(), value);
         std::printf("\n");
     }
     std::printf("%-15s %9.2f ms\n", "total", 1000 * median.seconds);
