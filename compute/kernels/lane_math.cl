@@ -18,9 +18,9 @@
 DEFINE_CHOICE(floats_if_greater, Floats)
 DEFINE_CHOICE(reals_if_greater, Reals)
 
-INLINE bool all_greater(Reals values, Real bound) {
+INLINE bool all_finite(Reals values) {
     int count = 0;
-    EACH_LANE(i) count += values[i] > bound;
+    EACH_LANE(i) count += values[i] - values[i] == 0;
     return count == LANES;
 }
 
@@ -43,12 +43,20 @@ INLINE Floats divide_lanes(Floats dividends, Floats divisors) {
 #endif
 }
 
-INLINE Reals reciprocal_lanes(Reals values) {
-#if REAL_IS_DOUBLE
-    return (Real)1 / values;
+// Good to about 1 ulp where both a value and its reciprocal are normal numbers.
+INLINE float fast_reciprocal(float value) {
+#if PTX_ARCHITECTURE
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
 #else
-    return divide_lanes((Floats)1.0f, values);
+    return 1 / value;
 #endif
+}
+
+INLINE Reals reciprocal_lanes(Reals values) {
+    if (REAL_IS_DOUBLE || !GPU_SHAPED) return (Reals)(Real)1 / values;
+    EACH_LANE(i) values[i] = fast_reciprocal(values[i]);
+    return values;
 }
 
 // Good to 1e-6. Zero for a zero vector.
@@ -70,8 +78,8 @@ INLINE Floats atan2_lanes(Floats y, Floats x) {
     return floats_if_greater(zero, y, -angle, angle);
 }
 
-// 2^x for x up to 0, by multiplications alone: good to 3e-6, or 1e-15 in doubles. Zero below 2^-64 and for
-// NaN.
+// 2^x for x up to 0, by multiplications alone: good to 3e-6, or 1e-15 in doubles. Results below 2^-64 may be
+// zero, and NaN gives zero.
 INLINE Reals exp2_polynomial(Reals x) {
 #if REAL_IS_DOUBLE
     DECLARE_VECTOR(Bits, u64, LANES);
@@ -83,10 +91,13 @@ INLINE Reals exp2_polynomial(Reals x) {
     for (int term = 12; term >= 0; coefficient *= term--) power = power * t + coefficient;
     const Bits bits = REINTERPRET(Bits, power) + (REINTERPRET(Bits, whole) << (Bits)52);
 #else
+    // At -127 the bits below come to zero. On the way there they are denormal, which can slow a CPU.
+    if (GPU_SHAPED) EACH_LANE(i) x[i] = fmax(x[i], -127.0f);
     const Reals whole = x + FLOAT_ROUNDER, t = x - (whole - FLOAT_ROUNDER);
     const Reals power =
         (((t * 0.00958287536f + 0.0559064826f) * t + 0.240240986f) * t + 0.693124187f) * t + 1.0f;
     const Ints bits = REINTERPRET(Ints, power) + (REINTERPRET(Ints, whole) << 23);
+    if (GPU_SHAPED) return REINTERPRET(Reals, bits);
 #endif
     return reals_if_greater(x, (Reals)(Real)-64, REINTERPRET(Reals, bits), (Reals)(Real)0);
 }

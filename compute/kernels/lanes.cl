@@ -17,6 +17,11 @@ DECLARE_VECTOR(Ints, i32, LANES);
 #define STORE_LANES(type, at, vector) (*(__global type*)(at) = (vector))
 #define LOAD_LANES(type, at) (*(const __global type*)(at))
 
+// `at + lines × stride`. Counted in samples, NVIDIA's compiler would start each such address from the
+// buffer's base again, in five instructions rather than one.
+#define LINES_AFTER(type, at, lines, stride) \
+    ((__global type*)((__global u8*)(at) + (i64)(lines) * ((stride) * (int)sizeof(type))))
+
 // The samples from at[shift] on, for an aligned `at`. On a GPU `shift` must be known when compiling: then
 // neighbouring shifts share their aligned loads.
 INLINE Samples load_shifted(const __global Sample* at, int shift) {

@@ -95,6 +95,29 @@ private slots:
                  samples);
     }
 
+    /// A GPU takes another kernel for images that are too large for the reference.
+    void bilateralOfALargeImageAgreesWithItsParts() {
+        Device& device = currentDevice();
+        const Shape shape{701, 400 * device.limits().computeUnits};
+        const ImagePtr scene = makeImage({shape, SampleType::f32}, Content::scene);
+        const ImagePtr image = makeImage(scene->info(), [&](int x, int y, PlaneIndex) {
+            return x % 97 == 5 && y % 89 == 7 ? std::nan("") : sampleAt(*scene, x, y);
+        });
+        for (int radius = 4; radius <= 8; ++radius) {
+            const std::string step = concat("bilateral sigma_space=4 sigma_range=30 radius=", radius);
+            const ImagePtr whole = runSteps(device, image, {step});
+            const HostImage parts(image->info());
+            for (const Region& part : {Region{{0, shape.width}, {0, 9}}, Region{{0, 40}, {0, 300}},
+                                       Region{{0, shape.width}, {shape.height - 9, shape.height}}}) {
+                Evaluator(device)
+                    .hostSource(Plan(image, parsePipeline({step})).result())
+                    ->read(parts.view().view(part));
+                QCOMPARE(differenceAt(positionsIn(part), parts, expectEqualTo(whole, Tolerance::rounding)),
+                         "");
+            }
+        }
+    }
+
     void whatAWarpFilledInStaysOut_data() {
         QTest::addColumn<QString>("step");
         for (const char* step : {"gaussian sigma=3", "gaussian sigma=1 sigma_z=1", "gaussian sigma=70",

@@ -26,7 +26,7 @@ KERNEL gradient(INPUT(Sample, in), OUTPUT(f32, out), int component, int width, i
     Reals above = load_reals(from - in.pitch, 0), level = load_reals(from, 0);
     UNROLL
     for (int row = 0; row < ROWS; ++row) {
-        const __global Sample* at = from + (i64)min(row, strip.rows - 1) * in.pitch;
+        const __global Sample* at = LINES_AFTER(Sample, from, min(row, strip.rows - 1), in.pitch);
         const Reals below = load_reals(at + in.pitch, 0);
         const Floats x = slope(load_reals(at, -1), load_reals(at, 1), scale_x);
         const Floats y = slope(above, below, (Reals)(Real)reciprocal_distance(out.y + strip.y + row, height));
@@ -41,7 +41,7 @@ KERNEL gradient(INPUT(Sample, in), OUTPUT(f32, out), int component, int width, i
                               : component == ALONG_X ? x
                               : component == ALONG_Y ? y
                                                      : z;
-        if (row < strip.rows) STORE_LANES(Floats, to + (i64)row * out.pitch, result);
+        if (row < strip.rows) STORE_LANES(Floats, LINES_AFTER(f32, to, row, out.pitch), result);
         above = level;
         level = below;
     }

@@ -34,12 +34,13 @@ KERNEL sobel(INPUT(Sample, in), OUTPUT(f32, out), int component) {
     Taps above = load_taps(from - in.pitch), level = load_taps(from);
     UNROLL
     for (int row = 0; row < ROWS; ++row) {
-        const Taps below = load_taps(from + (i64)min(row + 1, strip.rows) * in.pitch);
+        const Taps below = load_taps(LINES_AFTER(Sample, from, min(row + 1, strip.rows), in.pitch));
         const Floats x =
             weighted(above.right - above.left, level.right - level.left, below.right - below.left);
         const Floats y =
             weighted(below.left - above.left, below.middle - above.middle, below.right - above.right);
-        if (row < strip.rows) STORE_LANES(Floats, to + (i64)row * out.pitch, component_of(x, y, component));
+        if (row < strip.rows)
+            STORE_LANES(Floats, LINES_AFTER(f32, to, row, out.pitch), component_of(x, y, component));
         above = level;
         level = below;
     }

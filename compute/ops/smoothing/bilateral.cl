@@ -1,179 +1,54 @@
-// The bilateral filter at any radius. A work-item slides its ROWS pixels down each column of the window
-// together, so that one load and one spatial weight serve them all.
+// The bilateral filter for any radius, type and colour.
 
-#include "kernels/lane_math.cl"
+#define BLOCK_COLUMNS BLOCK_ROWS
+#include "ops/smoothing/bilateral_tile.cl"
 
-#define EACH_COLOUR(colour) \
-    UNROLL                  \
-    for (int colour = 0; colour < COLOURS; ++colour)
-
-// A GPU's exponential unit is the limit for grey pixels, so its multipliers take over one tap in eight.
-#define TAKES_POLYNOMIAL(row) (COLOURS == 1 && (row) % 8 == 3)
-
-// Longer sums of floats would round too often; they are made in parts.
-#define MOST_TAPS_IN_A_SUM 500
-
-// A weight is 2^(falloff_x dx² + falloff_y dy² − (scale Δ)²).
-typedef struct {
-    int radius_x, radius_y;
-    Real falloff_x, falloff_y, scale;
-} Window;
-
-typedef struct {
-    Reals colour[COLOURS];
-} Pixels;
-
-// Sums of weights, and of weighted differences from the centre.
-typedef struct {
-    Reals weight, change[COLOURS];
-} Sums;
-
-// A GPU has one lane, so any column is aligned.
-INLINE Pixels load_pixels(const __global Sample* at, i64 channel_stride) {
-    Pixels pixels;
-    EACH_COLOUR(c) pixels.colour[c] = load_reals(at + c * channel_stride, 0);
-    return pixels;
+// The taps of the block that starts at `first`. All blocks but the last have an even number.
+INLINE Span block_from(int first, int radius) {
+    const Span taps = {first, radius - first < BLOCK_ROWS ? radius + 1 : first + BLOCK_ROWS - 1};
+    return taps;
 }
 
-INLINE Sums no_sums() {
-    Sums sums;
-    sums.weight = (Reals)(Real)0;
-    EACH_COLOUR(c) sums.change[c] = sums.weight;
-    return sums;
-}
+RESIDENT_KERNEL(RESIDENT_GROUPS) bilateral(INPUT(Sample, in), OUTPUT(Sample, out), const Window window) {
+    LOCAL_ARRAY Reals vectors[COLOURS * TILE_SIZE / LANES];
+    __local Real* tile = (__local Real*)vectors;
+    LOCAL_ARRAY Real spatial[BLOCK_COLUMNS * SPATIAL_PITCH];
+    const Strip strip = own_strip(out, ROWS);
+    const Span own_rows = {0, strip.rows};
+    const int x = get_local_id(0) * LANES, y = get_local_id(1) * ROWS;
+    const int group_rows = min(GROUP_Y * ROWS, out.height - (strip.y - y));
+    const __global Sample* corner = AT(in, strip.plane, strip.x - x, strip.y - y);
+    const __global Sample* from = corner + y * in.pitch + x;
 
-INLINE void add_sums(Sums* total, const Sums part) {
-    total->weight += part.weight;
-    EACH_COLOUR(c) total->change[c] += part.change[c];
-}
-
-// Adds one column of each window. `centres` are multiplied by minus the scale.
-INLINE void sum_column(const __global Sample* column, const Layout in, int rows, const Window window, int dx,
-                       const Pixels* centres, Sums* sums) {
-    const Real across = dx * dx * window.falloff_x, last_dy = window.radius_y;
-    const int last_offset = (rows - 1 + window.radius_y) * in.pitch;
-    int offset = -window.radius_y * in.pitch;
-    Pixels ring[ROWS];
-    UNROLL
-    for (int row = 0; row < ROWS; ++row) {
-        ring[row] = load_pixels(column + offset, in.channel_stride);
-        offset = min(offset + in.pitch, last_offset);
-    }
-    NO_UNROLL
-    for (Real dy = -last_dy;;) {
-        UNROLL
-        for (int step = 0; step < ROWS; ++step) {
-            const Real spatial = dy * dy * window.falloff_y + across;
-            UNROLL
-            for (int row = 0; row < ROWS; ++row) {
-                Reals differences[COLOURS], exponent = (Reals)spatial;
-                EACH_COLOUR(c) {
-                    differences[c] =
-                        ring[(row + step) % ROWS].colour[c] * window.scale + centres[row].colour[c];
-                    exponent -= differences[c] * differences[c];
-                }
-                if (row == 0) ring[step] = load_pixels(column + offset, in.channel_stride);
-                const Reals weight = TAKES_POLYNOMIAL(row) ? exp2_polynomial(exponent) : exp2_lanes(exponent);
-                sums[row].weight += weight;
-                EACH_COLOUR(c) sums[row].change[c] += weight * differences[c];
-            }
-            offset = min(offset + in.pitch, last_offset);
-            dy += 1;
-            // The window's height is odd, so it can only end at an even step.
-            if (step % 2 == 0 && dy > last_dy) return;
-        }
-    }
-}
-
-// The changes come out multiplied by the scale. NaN or an infinity in a window spoils its sums.
-INLINE void sum_strip(const __global Sample* first, const Layout in, int rows, const Window window,
-                      Sums* totals) {
     Pixels centres[ROWS];
+    Sums totals[ROWS];
+    load_strip(from, in, own_rows, centres);
     UNROLL
     for (int row = 0; row < ROWS; ++row) {
-        centres[row] = load_pixels(first + min(row, rows - 1) * in.pitch, in.channel_stride);
-        EACH_COLOUR(c) centres[row].colour[c] *= -window.scale;
+        EACH_COLOUR(c) centres[row].colour[c] = scaled(centres[row].colour[c], window.scale);
         totals[row] = no_sums();
     }
-    NO_UNROLL
-    for (int dx = -window.radius_x; dx <= window.radius_x;) {
-        Sums sums[ROWS];
-        UNROLL
-        for (int row = 0; row < ROWS; ++row) sums[row] = no_sums();
-        NO_UNROLL
-        for (int taps = 0; taps < MOST_TAPS_IN_A_SUM && dx <= window.radius_x;
-             taps += 2 * window.radius_y + 1, ++dx) {
-            sum_column(first + dx, in, rows, window, dx, centres, sums);
-        }
-        UNROLL
-        for (int row = 0; row < ROWS; ++row) add_sums(&totals[row], sums[row]);
-    }
-}
-
-// One row of pixels, skipping NaN and whatever is infinitely different.
-INLINE Pixels filter_with_care(const __global Sample* at, const Layout in, const Window window) {
-    const Reals zero = (Reals)(Real)0;
-    Pixels centre = load_pixels(at, in.channel_stride);
-    Sums total = no_sums();
-    NO_UNROLL
-    for (int dy = -window.radius_y; dy <= window.radius_y; ++dy) {
-        Sums sums = no_sums();
-        for (int dx = -window.radius_x; dx <= window.radius_x; ++dx) {
-            Pixels differences = load_pixels(at + dy * in.pitch + dx, in.channel_stride);
-            Reals exponent = (Reals)(dx * dx * window.falloff_x + dy * dy * window.falloff_y);
-            EACH_COLOUR(c) {
-                differences.colour[c] -= centre.colour[c];
-                const Reals scaled = differences.colour[c] * window.scale;
-                exponent -= scaled * scaled;
+    const int radius_x = window.radius_x, radius_y = window.radius_y;
+    for (Span ys = block_from(-radius_y, radius_y); ys.begin <= radius_y; ys = block_from(ys.end, radius_y)) {
+        for (Span xs = block_from(-radius_x, radius_x); xs.begin <= radius_x;
+             xs = block_from(xs.end, radius_x)) {
+            const int width = xs.end - xs.begin, height = ys.end - ys.begin;
+            const Span tile_rows = {0, group_rows + height - 1};
+            group_barrier();
+            fill_tile(tile, corner + ys.begin * in.pitch + xs.begin, in, tile_rows, width, window.scale);
+            fill_spatial(spatial, window, xs.begin, ys.begin, width);
+            group_barrier();
+            Sums sums[ROWS];
+            UNROLL
+            for (int row = 0; row < ROWS; ++row) sums[row] = SUMS_IN_PARTS ? no_sums() : totals[row];
+            NO_UNROLL
+            for (int i = 0; i < (strip.rows > 0 ? width : 0); ++i) {
+                sum_column(tile + y * TILE_PITCH + x + i, spatial + i * SPATIAL_PITCH, height, centres, sums);
             }
-            const Reals weight = exp2_lanes(exponent);
-            sums.weight = reals_if_greater(weight, zero, sums.weight + weight, sums.weight);
-            EACH_COLOUR(c) {
-                const Reals sum = sums.change[c] + weight * differences.colour[c];
-                sums.change[c] = reals_if_greater(weight, zero, sum, sums.change[c]);
-            }
-        }
-        add_sums(&total, sums);
-    }
-    EACH_COLOUR(c)
-    centre.colour[c] += reals_if_greater(total.weight, zero, total.change[c] / total.weight, zero);
-    return centre;
-}
-
-INLINE void store_pixels(__global Sample* at, i64 channel_stride, const Pixels pixels) {
-    EACH_COLOUR(c) STORE_LANES(Samples, at + c * channel_stride, to_samples(pixels.colour[c]));
-}
-
-KERNEL bilateral(INPUT(Sample, in), OUTPUT(Sample, out), int radius_x, int radius_y, Real falloff_x,
-                 Real falloff_y, Real scale) {
-    const Strip strip = own_strip(out, ROWS);
-    if (strip.rows <= 0) return;
-    const Window window = {radius_x, radius_y, falloff_x, falloff_y, scale};
-    const __global Sample* from = AT(in, strip.plane, strip.x, strip.y);
-    __global Sample* to = AT(out, strip.plane, strip.x, strip.y);
-
-    Sums sums[ROWS];
-    sum_strip(from, in, strip.rows, window, sums);
-    u32 spoilt_rows = 0;
-    UNROLL
-    for (int row = 0; row < ROWS; ++row) {
-        if (row >= strip.rows) break;
-        Pixels pixels = load_pixels(from + row * in.pitch, in.channel_stride);
-        const Reals factor = reciprocal_lanes(sums[row].weight * scale);
-        // The centre alone weighs 1, unless scaling has rounded it away from itself.
-        Reals soundness = sums[row].weight;
-        EACH_COLOUR(c) {
-            pixels.colour[c] += sums[row].change[c] * factor;
-            soundness += pixels.colour[c] * (Real)0;
-        }
-        store_pixels(to + row * out.pitch, out.channel_stride, pixels);
-        spoilt_rows |= (u32)!all_greater(soundness, (Real)0.99f) << row;
-    }
-    NO_UNROLL
-    for (int row = 0; spoilt_rows >> row != 0; ++row) {
-        if (spoilt_rows >> row & 1) {
-            store_pixels(to + row * out.pitch, out.channel_stride,
-                         filter_with_care(from + row * in.pitch, in, window));
+            UNROLL
+            for (int row = 0; row < ROWS; ++row)
+                totals[row] = SUMS_IN_PARTS ? added(totals[row], sums[row]) : sums[row];
         }
     }
+    store_strip(from, in, AT(out, strip.plane, strip.x, strip.y), out, own_rows, window, totals);
 }

@@ -1,5 +1,6 @@
 // Blurs along one axis, into reals.
 
+#define STRIDE_TYPE i64
 #include "ops/smoothing/blur_lines.cl"
 
 INLINE void blur_lines_into(const __global Source* from, i64 from_stride, __global Real* to, i64 to_stride,

@@ -37,11 +37,6 @@ double spreadOf(const LazyImage& image, const Region& region) {
 
 }  // namespace
 
-SampleType realTypeFor(const Device& device, SampleType type) {
-    const bool fitsFloat = bytesPerSample(type) <= 2 || type == SampleType::f32;
-    return fitsFloat || !device.limits().hasDoubles ? SampleType::f32 : SampleType::f64;
-}
-
 EdgePreservingFilter::EdgePreservingFilter(const Arguments& arguments, const ImageInfo& input,
                                            std::string rangeName)
     : Stage(input.asIntensity(input.type), Role::filter),

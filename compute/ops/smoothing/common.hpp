@@ -6,9 +6,6 @@
 
 namespace reticle {
 
-/// The type of Real in a kernel for such samples.
-SampleType realTypeFor(const Device& device, SampleType type);
-
 /// A filter that tells similar samples from different ones, and takes red, green and blue as one colour.
 class EdgePreservingFilter : public Stage {
 public:

@@ -4,7 +4,8 @@
 #include <numeric>
 
 #include "compute/kernels/launching.hpp"
-#include "compute/ops/smoothing/common.hpp"
+#include "compute/kernels/pixels.hpp"
+#include "compute/pipeline/stage.hpp"
 
 namespace reticle {
 namespace {

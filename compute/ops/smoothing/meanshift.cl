@@ -19,46 +19,57 @@ INLINE Sums sum_window(const __global Point* centre, const Layout points, const 
         EACH_LANE(i) LANE(limits, i) = LANES == 1 || dx + i <= search.radius_x ? limit : (Point)-1;
         Column column = empty_column();
         const __global Point* at = centre + dx - search.radius_y * points.pitch;
-        for (int tag = TAG(-search.radius_y); tag <= TAG(search.radius_y); tag += 1 << COUNT_BITS) {
+        for (int tag = TAG(0); tag <= TAG(2 * search.radius_y); tag += 1 << COUNT_BITS) {
             Points point[PLANES];
             EACH(p, PLANES) point[p] = *(const __global Points*)(at + p * points.channel_stride);
             add_point(&column, point, mode, limits, tag);
-            at += points.pitch;
+            at = LINES_AFTER(Point, at, 1, points.pitch);
         }
-        add_column(&sums, &column, mode, dx);
+        add_column(&sums, &column, dx);
     }
+    sums.y -= sums.count * search.radius_y;
     return sums;
 }
 
 #define TILE_SIZE (TILE_COLUMNS * TILE_ROWS)
 
-// Adds the next `length` points down a column.
-INLINE void add_run(Column* column, const __local Point** at, int* tag, const Mode* mode, Point limit,
-                    int length) {
-    EACH(i, length) {
-        Points point[PLANES];
-        EACH(p, PLANES) point[p] = (*at)[p * TILE_SIZE + i * TILE_COLUMNS];
-        add_point(column, point, mode, limit, *tag + (i << COUNT_BITS));
+#define BLOCK_ROWS 16
+
+// Adds `rows` rows of a window from row `top` on, going round its columns from `dx`. `rows` is a constant,
+// which NVIDIA's OpenCL learns too late to unroll a loop by it.
+INLINE void add_block(Sums* sums, const __local Point* centre, int radius_x, int dx, int top, int rows,
+                      const Mode* mode, Point limit) {
+    const int count_before = sums->count;
+    NO_UNROLL
+    for (int left = 2 * radius_x; left >= 0; --left, dx = dx == radius_x ? -radius_x : dx + 1) {
+        Column column = empty_column();
+        EACH(row, BLOCK_ROWS) {
+            if (row >= rows) continue;
+            Points point[PLANES];
+            EACH(p, PLANES) point[p] = (centre + top * TILE_COLUMNS + dx)[p * TILE_SIZE + row * TILE_COLUMNS];
+            add_point(&column, point, mode, limit, TAG(row));
+        }
+        add_column(sums, &column, dx);
     }
-    *at += length * TILE_COLUMNS;
-    *tag += length << COUNT_BITS;
+    sums->y += (sums->count - count_before) * top;
 }
 
+// Starting `drift` columns back keeps neighbouring items on different banks for most of the way round.
 INLINE Sums sum_window_in_tile(const __local Point* centre, const Search search, const Mode* mode,
-                               Point limit) {
-    const int height = 2 * search.radius_y + 1;
+                               Point limit, int drift) {
+    const int radius = search.radius_x;
+    int dx = -radius - drift;
+    while (dx < -radius) dx += 2 * radius + 1;
+    while (dx > radius) dx -= 2 * radius + 1;
     Sums sums = {0};
+    int top = -search.radius_y;
     NO_UNROLL
-    for (int dx = -search.radius_x; dx <= search.radius_x; ++dx) {
-        Column column = empty_column();
-        const __local Point* at = centre + dx - search.radius_y * TILE_COLUMNS;
-        int tag = TAG(-search.radius_y);
-        add_run(&column, &at, &tag, mode, limit, 1);
-        if (height & 2) add_run(&column, &at, &tag, mode, limit, 2);
-        if (height & 4) add_run(&column, &at, &tag, mode, limit, 4);
-        NO_UNROLL
-        for (int runs = height / 8; runs > 0; --runs) add_run(&column, &at, &tag, mode, limit, 8);
-        add_column(&sums, &column, mode, dx);
+    for (; top + BLOCK_ROWS <= search.radius_y; top += BLOCK_ROWS) {
+        add_block(&sums, centre, radius, dx, top, BLOCK_ROWS, mode, limit);
+    }
+    // An odd number of rows is left, and each has its own unrolled code.
+    EACH(i, BLOCK_ROWS / 2) {
+        if (top + 2 * i == search.radius_y) add_block(&sums, centre, radius, dx, top, 2 * i + 1, mode, limit);
     }
     return sums;
 }
@@ -80,8 +91,13 @@ INLINE Mode mode_at(const __global Sample* at, i64 channel_stride, int x, int y)
     return mode;
 }
 
-KERNEL mean_shift(INPUT(Sample, in), INPUT(Point, points), OUTPUT(Sample, out), const Search search,
-                  Point limit) {
+INLINE void store_mode(__global Sample* at, i64 channel_stride, const Mode* mode) {
+    EACH(c, COLOURS)
+    at[c * channel_stride] = SAMPLE_BYTES <= 2 ? (Sample)mode->colour[c] : to_sample(mode->colour[c]);
+}
+
+RESIDENT_KERNEL(4)
+mean_shift(INPUT(Sample, in), INPUT(Point, points), OUTPUT(Sample, out), const Search search, Point limit) {
     const int plane = get_global_id(2), x = get_global_id(0), top = get_group_id(1) * GROUP_Y * ROWS;
     const __global Point* origin = AT(points, plane, 0, 0);
 
@@ -103,22 +119,24 @@ KERNEL mean_shift(INPUT(Sample, in), INPUT(Point, points), OUTPUT(Sample, out), 
         group_barrier();
     }
 
-    // One loop takes all moves of all of an item's pixels, so that a GPU's lanes need not wait for each
-    // other.
-    const int end = x < out.width ? min(top + GROUP_Y * ROWS, out.height) : 0;
-    Mode mode;
-    for (int y = top + get_local_id(1), moves = 0; y < end;) {
-        if (moves == 0) mode = mode_at(AT(in, plane, x, y), in.channel_stride, x, y);
-        const bool is_in_tile =
-            TILE_SIZE > 0 && holds(columns, mode.x, search.radius_x) && holds(rows, mode.y, search.radius_y);
-        const Sums sums =
-            is_in_tile
-                ? sum_window_in_tile(tile + (tile_origin + mode.y * TILE_COLUMNS + mode.x), search, &mode,
-                                     limit)
-                : sum_window(origin + (i64)mode.y * points.pitch + mode.x, points, search, &mode, limit);
-        if (move_mode(&mode, &sums) && ++moves < search.iterations) continue;
-        EACH(c, COLOURS) AT(out, plane, x, y)[c * out.channel_stride] = to_sample((Real)mode.colour[c]);
-        y += GROUP_Y;
-        moves = 0;
+    if (x >= out.width) return;
+    const __global Sample* from = AT(in, plane, x, 0);
+    __global Sample* to = AT(out, plane, x, 0);
+    NO_UNROLL
+    for (int y = top + get_local_id(1); y < min(top + GROUP_Y * ROWS, out.height); y += GROUP_Y) {
+        Mode mode = mode_at(LINES_AFTER(Sample, from, y, in.pitch), in.channel_stride, x, y);
+        NO_UNROLL
+        for (int moves = 0; moves < search.iterations; ++moves) {
+            Sums sums;
+            if (TILE_SIZE > 0 && holds(columns, mode.x, search.radius_x) &&
+                holds(rows, mode.y, search.radius_y)) {
+                const int centre = tile_origin + mode.y * TILE_COLUMNS + mode.x;
+                sums = sum_window_in_tile(tile + centre, search, &mode, limit, mode.x - x);
+            } else {
+                sums = sum_window(origin + (i64)mode.y * points.pitch + mode.x, points, search, &mode, limit);
+            }
+            if (!move_mode(&mode, &sums)) break;
+        }
+        store_mode(LINES_AFTER(Sample, to, y, out.pitch), out.channel_stride, &mode);
     }
 }

@@ -1,7 +1,7 @@
 // Mean shift's arithmetic: which points are similar to a colour, and their sums. For integer images all of it
 // is exact, so every device comes to the same result.
 
-#include "kernels/lanes.cl"
+#include "kernels/lane_math.cl"
 
 typedef POINT_TYPE Point;
 
@@ -37,7 +37,7 @@ typedef struct {
     Level colour[COLOURS];
 } Mode;
 
-// Over the similar points, of their offsets from the mode.
+// Over the similar points, of their offsets from the mode. Packed colours are summed as they are.
 typedef struct {
     int count, x, y;
     Level colour[COLOURS];
@@ -76,29 +76,40 @@ INLINE u32 byte_distances(u32 a, u32 b) {
 #if PTX_ARCHITECTURE
     asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %0;" : "+r"(distances) : "r"(a), "r"(b));
 #else
-    EACH(i, 4)
-    distances |= (max(a >> 8 * i & 255, b >> 8 * i & 255) - min(a >> 8 * i & 255, b >> 8 * i & 255)) << 8 * i;
+    EACH(i, 4) {
+        const int difference = (int)(a >> 8 * i & 255) - (int)(b >> 8 * i & 255);
+        distances |= (u32)max(difference, -difference) << 8 * i;
+    }
 #endif
     return distances;
 }
 
+// A similar point is tagged and returned; any other gives 0. Compilers take more instructions than the PTX.
+INLINE u32 admit(u32 point, u32 distance, u32 limit, int* tags, int tag) {
+#if PTX_ARCHITECTURE
+    asm("{ .reg .pred p; setp.le.u32 p, %2, %3; selp.u32 %0, %0, 0, p; @p add.s32 %1, %1, %4; }"
+        : "+r"(point), "+r"(*tags)
+        : "r"(distance), "r"(limit), "r"(tag));
+    return point;
+#else
+    ADD_WHERE(distance <= limit, *tags, tag);
+    return distance <= limit ? point : 0;
+#endif
+}
+
+// The totals are of whole words, and of green.
 INLINE void add_point(Column* column, const Points* point, const Mode* mode, Points limit, int tag) {
     const u32 distances =
         byte_distances(point[0], mode->colour[0] | mode->colour[1] << 8 | mode->colour[2] << 16);
-    if (dot_bytes(distances, distances, 0) <= limit) {
-        column->totals[0] += point[0];
-        column->totals[1] = dot_bytes(point[0], 0x100, column->totals[1]);
-        column->tags += tag;
-    }
+    const u32 kept = admit(point[0], dot_bytes(distances, distances, 0), limit, &column->tags, tag);
+    column->totals[0] += kept;
+    column->totals[1] = dot_bytes(kept, 0x100, column->totals[1]);
 }
 
 // Without green, the sum of whole words has 16 bits each for red and blue.
-INLINE Level column_offset(const Column* column, const Mode* mode, int colour, int lane, int count) {
+INLINE Level column_total(const Column* column, int colour, int lane) {
     const u32 red_and_blue = column->totals[0] - (column->totals[1] << 8);
-    const u32 total = colour == 0   ? red_and_blue & 0xffff
-                      : colour == 1 ? column->totals[1]
-                                    : red_and_blue >> 16;
-    return (Level)total - count * mode->colour[colour];
+    return colour == 0 ? red_and_blue & 0xffff : colour == 1 ? column->totals[1] : red_and_blue >> 16;
 }
 
 #else
@@ -113,25 +124,27 @@ INLINE void add_point(Column* column, const Points* point, const Mode* mode, Poi
     ADD_WHERE(distance <= limit, column->tags, tag);
 }
 
-INLINE Level column_offset(const Column* column, const Mode* mode, int colour, int lane, int count) {
+INLINE Level column_total(const Column* column, int colour, int lane) {
     return (Level)LANE(column->totals[colour], lane);
 }
 
 #endif
 
-INLINE void add_column(Sums* sums, const Column* column, const Mode* mode, int dx) {
+INLINE void add_column(Sums* sums, const Column* column, int dx) {
     EACH_LANE(i) {
         const int count = LANE(column->tags, i) & ((1 << COUNT_BITS) - 1);
         sums->count += count;
         sums->x += count * (dx + i);
         sums->y += LANE(column->tags, i) >> COUNT_BITS;
-        EACH(c, COLOURS) sums->colour[c] += column_offset(column, mode, c, i, count);
+        EACH(c, COLOURS) sums->colour[c] += column_total(column, c, i);
     }
 }
 
 // Rounds half up. A float comes within one of it for far less than a GPU's integer division.
 INLINE int rounded_mean(int total, int count) {
-    const int estimate = (int)rint(total * (1.0f / count)), rest = 2 * (total - estimate * count) + count;
+    const float shifted = total * fast_reciprocal(count) + FLOAT_ROUNDER;
+    const int estimate = REINTERPRET(int, shifted) - 0x4b400000,
+              rest = 2 * (total - estimate * count) + count;
     return estimate + (rest >= 2 * count) - (rest < 0);
 }
 
@@ -153,7 +166,7 @@ INLINE bool move_mode(Mode* mode, const Sums* sums) {
     mode->x += dx;
     mode->y += dy;
     EACH(c, COLOURS) {
-        const Level level = mode->colour[c] + mean_level(sums->colour[c], sums->count);
+        const Level level = (IS_PACKED ? 0 : mode->colour[c]) + mean_level(sums->colour[c], sums->count);
         has_moved |= level != mode->colour[c];
         mode->colour[c] = level;
     }

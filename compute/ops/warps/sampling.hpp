@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/kernels/border.hpp"
-#include "compute/ops/smoothing/common.hpp"
+#include "compute/kernels/pixels.hpp"
 
 namespace reticle {
 
