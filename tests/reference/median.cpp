@@ -66,7 +66,9 @@ Cases smallWindows() {
                    casesFor({"median radius=3 border=zero", "median radius=0", "median radius=1 radius_z=1",
                              "median radius=2.5 shape=disk percentile=20"},
                             {u16}),
-                   casesFor({"median radius=4 radius_y=0 percentile=100"}, {u8})});
+                   casesFor({"median radius=4 radius_y=0 percentile=100"}, {u8}),
+                   onShape({"median radius=0", "median radius=1 radius_y=0 radius_z=1 shape=disk"}, {f32},
+                           {37, 9, 1, 3}, {Content::missing})});
 }
 
 /// Bit planes of each capacity on a GPU, and sliding on a CPU.
@@ -92,6 +94,8 @@ Cases largeWindows() {
                  {37, 13}, {missing}),
          onShape({"median radius=2 radius_y=100 border=zero"}, {u16}, {140, 12},
                  {noise, scene, constant, sparse}),
+         // No weights of 32 bits describe this ellipse.
+         onShape({"median radius=39 radius_y=40 shape=disk"}, {u16}, {9, 4}, {noise}),
          onShape({"median radius=1.5 radius_y=99 shape=disk percentile=30"}, {u16}, {9, 230}, {scene}),
          onShape({"median radius=7 radius_z=7 shape=disk", "median radius=1 radius_y=7 radius_z=6"}, {u16},
                  {9, 4, 2, 9}, {noise}),
@@ -109,8 +113,15 @@ Cases byteBoxes() {
                  {extremes, constant})});
 }
 
+/// A radius with a unit is round in the specimen: here 4 pixels wide, 2 high and 1 deep.
+Cases calibratedWindows() {
+    ImageInfo image{{23, 11, 1, 4}, u16};
+    image.calibration = {{0.25, 0.5, 1}, "um"};
+    return {{"median radius=1um radius_z=1um shape=disk", image}};
+}
+
 Cases medianCases() {
-    return joined({smallWindows(), mediumWindows(), largeWindows(), byteBoxes()});
+    return joined({smallWindows(), calibratedWindows(), mediumWindows(), largeWindows(), byteBoxes()});
 }
 
 const Registration registration{{"median", median, medianCases}};

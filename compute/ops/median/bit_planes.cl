@@ -88,23 +88,31 @@ INLINE void decide_bit(Search* search, const __local u32* plane, int words) {
     search->key = 2 * search->key + 1 + (i32)is_zero;
 }
 
+INLINE void decide_bits(Search* search, const __local u32* planes, int words) {
+    NO_UNROLL
+    for (int bit = 7; bit >= 0; --bit) decide_bit(search, planes + bit * (PLANE_BYTES / 4), words);
+}
+
 // Registers cannot be indexed at run time, so there is a loop for each of four lengths of window.
-INLINE void decide_byte(Search* search, const __local u32* planes, int window_words) {
-    const int step = WORDS > 32 ? WORDS / 8 : 4;
-    const int lengths_below_longest = min((WORDS - window_words) / step, 3);
-    UNROLL
-    for (int shorter = 0; shorter < 4; ++shorter) {
-        if (shorter != lengths_below_longest) continue;
-        NO_UNROLL
-        for (int bit = 7; bit >= 0; --bit)
-            decide_bit(search, planes + bit * (PLANE_BYTES / 4), WORDS - shorter * step);
+INLINE void decide_byte(Search* search, const __local u32* planes, int words) {
+    if (words <= WORDS - 12) {
+        decide_bits(search, planes, WORDS - 12);
+    } else if (words <= WORDS - 8) {
+        decide_bits(search, planes, WORDS - 8);
+    } else if (words <= WORDS - 4) {
+        decide_bits(search, planes, WORDS - 4);
+    } else {
+        decide_bits(search, planes, WORDS);
     }
 }
 
 // `masks` has the window's bits for each of the two rows and each byte of a word at which it can start.
 // `ranks` is null unless there is NaN.
-KERNEL select_by_bit_planes(INPUT(Sample, in), OUTPUT(Sample, out), const Window window,
-                            const __global u32* restrict masks, const __global int* restrict ranks) {
+RESIDENT_KERNEL(WORDS <= 16   ? 4
+                : WORDS <= 32 ? 3
+                              : 2)
+select_by_bit_planes(INPUT(Sample, in), OUTPUT(Sample, out), const Window window,
+                     const __global u32* restrict masks, const __global int* restrict ranks) {
     LOCAL_ARRAY u32 planes[8 * PLANE_BYTES / 4];
     // In bytes, from a column's top output pixel to each of its samples.
     LOCAL_ARRAY i64 offsets[8 * MAX_COLUMN_BYTES];

@@ -31,7 +31,7 @@ struct Capacity {
 };
 
 std::optional<Capacity> capacityFor(const PlaneWindow& window) {
-    for (const Capacity capacity : {Capacity{16, 8}, Capacity{32, 12}, Capacity{64, 24}}) {
+    for (const Capacity capacity : {Capacity{16, 8}, Capacity{32, 12}, Capacity{48, 24}}) {
         if (window.words <= capacity.words && window.columnBytes <= capacity.columnBytes) return capacity;
     }
     return std::nullopt;
@@ -56,30 +56,31 @@ std::vector<std::uint32_t> masksOf(const Footprint& footprint, const PlaneWindow
 
 }  // namespace
 
-bool suitsBitPlanes(const Device& device, const RankFilter& filter) {
-    const std::optional<Capacity> capacity = capacityFor(windowOf(filter));
-    return device.isGpuShaped() && capacity && capacity->localBytes() <= device.limits().localMemoryBytes &&
-           group.x * group.y <= device.limits().maxGroupSize;
-}
-
-void filterByBitPlanes(Device& device, const RankFilter& filter, const DeviceImage& input,
-                       const DeviceImage& output) {
+bool tryBitPlanes(Device& device, const RankFilter& filter, const DeviceImage& input,
+                  const DeviceImage& output) {
     const PlaneWindow window = windowOf(filter);
-    const Capacity capacity = *capacityFor(window);
+    const std::optional<Capacity> capacity = capacityFor(window);
+    if (!capacity || !device.isGpuShaped() || capacity->localBytes() > device.limits().localMemoryBytes ||
+        group.x * group.y > device.limits().maxGroupSize)
+        return false;
+
     const KernelSpec spec{.file = "ops/median/bit_planes.cl",
                           .entry = "select_by_bit_planes",
                           .group = group,
                           .type = input.type(),
-                          .defines = {{"WORDS", capacity.words},
-                                      {"MAX_COLUMN_BYTES", capacity.columnBytes},
-                                      {"PLANE_BYTES", capacity.planeBytes()}}};
-    const Buffer masks = device.upload(masksOf(filter.footprint, window, capacity.words));
+                          .defines = {{"WORDS", capacity->words},
+                                      {"MAX_COLUMN_BYTES", capacity->columnBytes},
+                                      {"PLANE_BYTES", capacity->planeBytes()}}};
+    if (!device.isReady(spec)) return false;
+
+    const Buffer masks = device.upload(masksOf(filter.footprint, window, capacity->words));
     const Buffer ranks = filter.uploadRanks(device);
     const double cost = 50.0 * (window.words + 4) * bytesPerSample(input.type());
     forEachLaunch(device, output.region(), cost, [&](const Region& part) {
         device.launch(spec, stripItems(output.view(part), 1, 1), input.view(part), output.view(part), window,
                       masks, ranks);
     });
+    return true;
 }
 
 }  // namespace reticle

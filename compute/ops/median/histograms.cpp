@@ -9,19 +9,23 @@ struct BoxWindow {
     std::int32_t radiusX, radiusY, radiusZ, rank;
 };
 
-}  // namespace
-
-bool suitsHistograms(const Device& device, const RankFilter& filter, SampleType type) {
+/// The kernel counts a column in bytes, and a window in i16 from the rank.
+bool countsFit(const RankFilter& filter) {
     const Halo halo = filter.footprint.halo();
     const std::int64_t cells = filter.footprint.count();
     const std::int64_t rank = filter.rankAmong(cells);
-    return !device.isGpuShaped() && type == SampleType::u8 && filter.footprint.form == Footprint::Form::box &&
-           (2 * halo.y + 1) * (2 * halo.z + 1) <= std::numeric_limits<std::uint8_t>::max() &&
+    return (2 * halo.y + 1) * (2 * halo.z + 1) <= std::numeric_limits<std::uint8_t>::max() &&
            std::max(rank, cells - rank) <= std::numeric_limits<std::int16_t>::max();
 }
 
-void filterByHistograms(Device& device, const RankFilter& filter, const DeviceImage& input,
-                        const DeviceImage& output) {
+}  // namespace
+
+bool tryHistograms(Device& device, const RankFilter& filter, const DeviceImage& input,
+                   const DeviceImage& output) {
+    if (device.isGpuShaped() || input.type() != SampleType::u8 ||
+        filter.footprint.form != Footprint::Form::box || !countsFit(filter))
+        return false;
+
     const int tileWidth = 256;
     const Halo halo = filter.footprint.halo();
     const BoxWindow window{halo.x, halo.y, halo.z, filter.rankAmong(filter.footprint.count())};
@@ -30,6 +34,8 @@ void filterByHistograms(Device& device, const RankFilter& filter, const DeviceIm
                           .group = {1},
                           .lanes = lanesFor(device, 1),
                           .defines = {{"TILE_WIDTH", tileWidth}}};
+    if (!device.isReady(spec)) return false;
+
     // Each tile first fills its histograms from a window's height of rows.
     const int rows = std::max(8 * halo.y, 64);
     forEachLaunch(
@@ -39,6 +45,7 @@ void filterByHistograms(Device& device, const RankFilter& filter, const DeviceIm
                           output.view(part), window, rows);
         },
         rows);
+    return true;
 }
 
 }  // namespace reticle

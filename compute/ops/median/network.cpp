@@ -5,6 +5,9 @@
 namespace reticle {
 namespace {
 
+/// Networks grow faster than their windows; beyond this the other methods win.
+constexpr int maxCells = 125;
+
 /// Names the footprint by its rows, so that fractional radii with the same cells share a kernel.
 std::string runsOf(const Footprint& footprint) {
     std::string text;
@@ -14,13 +17,11 @@ std::string runsOf(const Footprint& footprint) {
 
 }  // namespace
 
-bool suitsNetwork(const RankFilter& filter) {
-    return !filter.skipsNaN && filter.footprint.count() <= 125;
-}
-
-void filterByNetwork(Device& device, const RankFilter& filter, const DeviceImage& input,
-                     const DeviceImage& output) {
+bool tryNetwork(Device& device, const RankFilter& filter, const DeviceImage& input,
+                const DeviceImage& output) {
     const auto cells = static_cast<int>(filter.footprint.count());
+    if (filter.skipsNaN || cells > maxCells) return false;
+
     const int rank = filter.rankAmong(cells);
     const int sampleBytes = bytesPerSample(input.type());
     // More rows share more of their work, but need more registers and take longer to compile.
@@ -36,10 +37,13 @@ void filterByNetwork(Device& device, const RankFilter& filter, const DeviceImage
                                       {"RUNS", runsOf(filter.footprint)},
                                       {"RANK", rank}},
                           .generate = [&] { return selectionNetwork(filter.footprint, rank, rows); }};
+    if (!device.isReady(spec)) return false;
+
     forEachLaunch(device, output.region(), 3.0 * cells, [&](const Region& part) {
         device.launch(spec, stripItems(output.view(part), spec.lanes, rows), input.view(part),
                       output.view(part), 1, -1);
     });
+    return true;
 }
 
 }  // namespace reticle

@@ -38,15 +38,10 @@ public:
         const RankFilter filter{footprint_, percentile_, mayContainNaN(device, inputs.front())};
         const DeviceImage input =
             withBorder(device, inputs.front(), output.region(), footprint_.halo(), border_);
-        if (suitsNetwork(filter)) {
-            filterByNetwork(device, filter, input, output);
-        } else if (suitsBitPlanes(device, filter)) {
-            filterByBitPlanes(device, filter, input, output);
-        } else if (suitsHistograms(device, filter, input.type())) {
-            filterByHistograms(device, filter, input, output);
-        } else {
-            filterBySliding(device, filter, input, output);
+        for (const auto tryMethod : {tryNetwork, tryBitPlanes, tryHistograms}) {
+            if (tryMethod(device, filter, input, output)) return;
         }
+        filterBySliding(device, filter, input, output);
     }
 
 private:

@@ -26,22 +26,20 @@ struct RankFilter {
     }
 };
 
-// Each method takes an input that can be read a halo outside the output's region.
+// Each method takes an input that can be read a halo outside the output's region. All but the last do nothing
+// and return false if they do not suit the filter, or if their kernel is still being built.
 
 /// For small windows without NaN. Each window is a kernel of its own.
-bool suitsNetwork(const RankFilter& filter);
-void filterByNetwork(Device& device, const RankFilter& filter, const DeviceImage& input,
-                     const DeviceImage& output);
+bool tryNetwork(Device& device, const RankFilter& filter, const DeviceImage& input,
+                const DeviceImage& output);
 
-/// For GPUs and windows of up to about two thousand cells, at a cost that does not depend on the content.
-bool suitsBitPlanes(const Device& device, const RankFilter& filter);
-void filterByBitPlanes(Device& device, const RankFilter& filter, const DeviceImage& input,
-                       const DeviceImage& output);
+/// For GPUs and windows of up to about 1,500 cells, at a cost that does not depend on the content.
+bool tryBitPlanes(Device& device, const RankFilter& filter, const DeviceImage& input,
+                  const DeviceImage& output);
 
-/// For CPUs and boxes of u8, at a cost that does not depend on the box's width and height.
-bool suitsHistograms(const Device& device, const RankFilter& filter, SampleType type);
-void filterByHistograms(Device& device, const RankFilter& filter, const DeviceImage& input,
-                        const DeviceImage& output);
+/// For CPUs and boxes of u8, at a cost that hardly depends on the box's width and height.
+bool tryHistograms(Device& device, const RankFilter& filter, const DeviceImage& input,
+                   const DeviceImage& output);
 
 /// For any window, at a cost that grows with its cross-section.
 void filterBySliding(Device& device, const RankFilter& filter, const DeviceImage& input,

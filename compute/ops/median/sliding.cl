@@ -53,17 +53,20 @@ typedef struct {
     const __global Edges* edges;
     const __global u32* widths;
     const __global int* ranks;
-    int pitch;
+    int pitch, slice_stride;
 } Ranking;
 
-INLINE Totals count_preceding(const Ranking tile, int columns, const __global Block* centre, Counts pivots) {
+INLINE Totals count_preceding(const Ranking tile, const Window window, const __global Block* centre,
+                              Counts pivots) {
     Totals totals = (Totals)0;
-    for (int i = 0; i < columns; ++i) {
-        const Edges edges = tile.edges[i];
-        Counts counts = (Counts)0;
-        for (int at = edges.entering; at > edges.leaving; at -= tile.pitch)
-            counts -= precedes(centre + at, pivots);
-        totals += CONVERT_VECTOR(Totals, counts);
+    for (int z = -window.radius_z; z <= window.radius_z; ++z) {
+        for (int y = -window.radius_y; y <= window.radius_y; ++y) {
+            const __global Block* row = centre + z * tile.slice_stride + y * tile.pitch;
+            const int reach = row_width(window, tile.widths, y, z) - 1;
+            Counts counts = (Counts)0;
+            _Pragma("unroll 8") for (int x = -reach; x <= reach; ++x) counts -= precedes(row + x, pivots);
+            totals += CONVERT_VECTOR(Totals, counts);
+        }
     }
     return totals;
 }
@@ -143,10 +146,10 @@ INLINE void slide(const Ranking tile, const Window window, const __global Block*
     int count = min(width, LANES);
     EACH_LANE(i) lanes[i] = i;
     if (skips_nan) {
-        present = count_preceding(tile, window.columns, at, (Counts)MISSING_BLOCK);
+        present = count_preceding(tile, window, at, (Counts)MISSING_BLOCK);
     } else {
         pivots = first_pivots(tile, window.columns, at);
-        preceding = count_preceding(tile, window.columns, at, pivots);
+        preceding = count_preceding(tile, window, at, pivots);
     }
 
     for (int row = 0; row < rows; ++row, at += tile.pitch, to += pitch, centre += PLACE(0, 1, 0)) {
@@ -236,7 +239,8 @@ KERNEL select_by_sliding(INPUT(Sample, in), OUTPUT(Sample, out), const Window wi
         }
         share_with_group();
 
-        const Ranking tile = {sorted, places, blocks, edges, widths, ranks, tiling.pitch};
+        const Ranking tile = {sorted, places, blocks,       edges,
+                              widths, ranks,  tiling.pitch, tiling.slice_stride};
         const int strips = (width - 1) / LANES + 1;
         EACH_OF_GROUP(strip, strips * slices) {
             const int x = strip % strips * LANES, z = strip / strips;

@@ -3,11 +3,17 @@
 #include "kernels/image.cl"
 
 // In the order of Membership.
-enum { BOX, DISK, BALL, ROW_TABLE };
+enum { BOX, DISK, ELLIPSOID, ROW_TABLE };
+
+// The twin of Quadric: the weights of the squared offsets, and the most that they add up to in the window.
+typedef struct {
+    u32 x, y, z, limit;
+} Quadric;
 
 // The twin of SlidingWindow.
 typedef struct {
-    int radius_x, radius_y, radius_z, squared_radius, columns, rank;
+    int radius_x, radius_y, radius_z, columns, rank;
+    Quadric quadric;
 } Window;
 
 // A place holds x, y and z, each below a spare bit, so that one subtraction compares all three.
@@ -36,8 +42,14 @@ INLINE u32 zero_lanes(Places values) {
 #endif
 }
 
-// 0 for the places in the window. `widths` has the count of cells from the centre column to the end of each
-// row of one quadrant, with an empty row and an empty slice at the end.
+// The cells of a row from the centre column on. `widths` has them for one quadrant, with an empty row and an
+// empty slice at the end.
+INLINE int row_width(const Window window, const __global u32* widths, int y, int z) {
+    const int row = min(max(y, -y), window.radius_y + 1), slice = min(max(z, -z), window.radius_z + 1);
+    return widths[slice * (window.radius_y + 2) + row];
+}
+
+// 0 for the places in the window.
 INLINE Places outside_window(Places places, u32 centre, const Window window, const __global u32* widths) {
     if (MEMBERSHIP == BOX) {
         const u32 reach = PLACE(window.radius_x, window.radius_y, window.radius_z);
@@ -47,15 +59,13 @@ INLINE Places outside_window(Places places, u32 centre, const Window window, con
     }
     Places x = PLACE_X(places) - PLACE_X(centre);
     const Places y = PLACE_Y(places) - PLACE_Y(centre), z = PLACE_Z(places) - PLACE_Z(centre);
-    if (MEMBERSHIP == DISK) return ((Places)(u32)window.squared_radius - x * x - y * y) & SIGN_BIT;
-    if (MEMBERSHIP == BALL) return ((Places)(u32)window.squared_radius - x * x - y * y - z * z) & SIGN_BIT;
+    const Quadric quadric = window.quadric;
+    if (MEMBERSHIP == DISK) return ((Places)quadric.limit - x * x - y * y) & SIGN_BIT;
+    if (MEMBERSHIP == ELLIPSOID)
+        return ((Places)quadric.limit - x * x * quadric.x - y * y * quadric.y - z * z * quadric.z) & SIGN_BIT;
     UNROLL
-    for (int i = 0; i < PLACE_LANES; ++i) {
-        const int dx = x[i], dy = y[i], dz = z[i];
-        const int row = min(max(dy, -dy), window.radius_y + 1),
-                  slice = min(max(dz, -dz), window.radius_z + 1);
-        x[i] = max(dx, -dx) >= widths[slice * (window.radius_y + 2) + row];
-    }
+    for (int i = 0; i < PLACE_LANES; ++i)
+        x[i] = max((int)x[i], -(int)x[i]) >= row_width(window, widths, y[i], z[i]);
     return x;
 }
 
