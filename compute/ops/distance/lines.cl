@@ -83,7 +83,7 @@ INLINE f32 root_of(Sample cost) {
     asm("sqrt.rn.f32 %0, %0;" : "+f"(root));
     return root;
 #elif HAS_DOUBLES
-    return __builtin_sqrt((f64)cost);
+    return sqrt((f64)cost);
 #else
     return sqrt((f32)cost);
 #endif

@@ -55,7 +55,7 @@ private:
                 if (isEnclosed[piece] == 0) isExcluded[objects.objectOfPiece[piece]] = true;
             }
         }
-        Geometry geometry(objects);
+        Geometry geometry(objects, false);
         std::vector<std::uint32_t> labels(objects.count());
         std::uint32_t last = 0;
         for (std::size_t object = 0; object < objects.count(); ++object) {

@@ -39,10 +39,11 @@ Geometry::Ellipse ellipsoidWith(const Covariance& covariance) {
 
 }  // namespace
 
-Geometry::Geometry(const Objects& objects)
+Geometry::Geometry(const Objects& objects, bool withEllipses)
     : objects_(objects),
       device_(objects.pieces.device()),
-      pixelSize_(objects.pieces.image().info().calibration.pixelSize) {}
+      pixelSize_(objects.pieces.image().info().calibration.pixelSize),
+ withEllipses_(withEllipses) {}
 
 double Geometry::size(std::size_t object) {
     return pixels(object) *
@@ -62,12 +63,8 @@ double Geometry::boxLength(std::size_t object, int axis) {
 }
 
 Geometry::Ellipse Geometry::ellipse(std::size_t object) {
-    if (ellipses_.empty()) {
-        sumMoments(true);
-        ellipses_.resize(objects_.count());
-        for (std::size_t each = 0; each < ellipses_.size(); ++each) ellipses_[each] = fitEllipse(each);
-    }
-    return ellipses_[object];
+    if (bodies_.empty()) sumMoments();
+    return ellipses_.at(object);
 }
 
 double Geometry::perimeter(std::size_t object) {
@@ -90,7 +87,7 @@ double Geometry::solidity(std::size_t object) {
 }
 
 const Geometry::Body& Geometry::body(std::size_t object) {
-    if (bodies_.empty()) sumMoments(false);
+    if (bodies_.empty()) sumMoments();
     return bodies_[object];
 }
 
@@ -99,18 +96,20 @@ const Geometry::Hull& Geometry::hull(std::size_t object) {
     return hulls_[object];
 }
 
-void Geometry::sumMoments(bool withProducts) {
+void Geometry::sumMoments() {
     const std::size_t count = objects_.count();
     const Buffer bodies = device_.allocateZeroed(count * sizeof(Body));
-    const Buffer products = withProducts ? device_.allocateZeroed(count * sizeof(Products)) : Buffer{};
+    const Buffer products = withEllipses_ ? device_.allocateZeroed(count * sizeof(Products)) : Buffer{};
     objects_.sum(flatKernel(device_, "measure/moments.cl", "sum_moments"), bodies, products);
-    if (bodies_.empty()) bodies_ = device_.download<Body>(bodies, count);
-    if (withProducts) products_ = device_.download<Products>(products, count);
+    bodies_ = device_.download<Body>(bodies, count);
+    if (!withEllipses_) return;
+    ellipses_.resize(count);
+    std::ranges::transform(bodies_, device_.download<Products>(products, count), ellipses_.begin(),
+                           [this](const Body& body, const Products& own) { return fitEllipse(body, own); });
 }
 
-Geometry::Ellipse Geometry::fitEllipse(std::size_t object) const {
+Geometry::Ellipse Geometry::fitEllipse(const Body& body, const Products& products) const {
     // Moving the origin to the box's corner is exact in whole numbers, and leaves little to cancel.
-    const Body& body = bodies_[object];
     const std::uint64_t count = body.pixels;
     const auto mean = [&](std::uint64_t sum) { return static_cast<double>(sum) / body.pixels; };
     Covariance covariance;
@@ -119,7 +118,7 @@ Geometry::Ellipse Geometry::fitEllipse(std::size_t object) const {
         const std::uint64_t alongA = body.sums[a] - count * body.low(a);
         const std::uint64_t alongB = body.sums[b] - count * body.low(b);
         const std::uint64_t product =
-            products_[object][i] - body.sums[a] * body.low(b) - alongB * body.low(a);
+            products[i] - body.sums[a] * body.low(b) - alongB * body.low(a);
         covariance[i] = (mean(product) - mean(alongA) * mean(alongB)) * pixelSize_[a] * pixelSize_[b];
     }
     return objects_.pieces.grid().depth > 1 ? ellipsoidWith(covariance) : ellipseWith(covariance);

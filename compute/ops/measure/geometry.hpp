@@ -15,8 +15,8 @@ public:
         double angle;
     };
 
-    /// Keeps a reference to the objects.
-    explicit Geometry(const Objects& objects);
+    /// Keeps a reference to the objects. ellipse() needs `withEllipses`, which adds to the first pass.
+    Geometry(const Objects& objects, bool withEllipses);
 
     std::uint32_t pixels(std::size_t object) { return body(object).pixels; }
     /// The area, or in 3D the volume.
@@ -54,16 +54,16 @@ private:
 
     const Body& body(std::size_t object);
     const Hull& hull(std::size_t object);
-    void sumMoments(bool withProducts);
+    void sumMoments();
     void walkOutlines();
     void findHulls();
-    Ellipse fitEllipse(std::size_t object) const;
+    Ellipse fitEllipse(const Body& body, const Products& products) const;
 
     const Objects& objects_;
     Device& device_;
     std::array<double, 3> pixelSize_;
+    bool withEllipses_;
     std::vector<Body> bodies_;
-    std::vector<Products> products_;
     std::vector<Ellipse> ellipses_;
     std::vector<double> perimeters_;
     std::vector<Hull> hulls_;

@@ -7,9 +7,9 @@ namespace reticle {
 /// What the columns of one batch share, each part measured when a column first needs it.
 class ObjectTable::Batch {
 public:
-    Batch(const Objects& objects, const LazyImage& intensities)
+    Batch(const Objects& objects, const LazyImage& intensities, bool withEllipses)
         : objects(objects),
-          geometry(objects),
+          geometry(objects, withEllipses),
           image_(intensities),
           channels_(intensities.info().shape.channels) {}
 
@@ -111,8 +111,7 @@ void ObjectTable::offerShapes(bool isVolume) {
               [measure](Batch& batch, std::size_t object) { return (batch.geometry.*measure)(object); });
     };
     const auto offerOfEllipse = [&](const char* name, double Geometry::Ellipse::* field) {
-        offer(name, name,
-              [field](Batch& batch, std::size_t object) { return batch.geometry.ellipse(object).*field; });
+        offer(name, "ellipse", [field](Batch& batch, std::size_t object) { return batch.geometry.ellipse(object).*field; });
     };
     offerFlat("perimeter", &Geometry::perimeter);
     offerFlat("circularity", &Geometry::circularity);
@@ -150,7 +149,7 @@ Table ObjectTable::empty() const {
 }
 
 void ObjectTable::addRows(Table& table, const Objects& objects, const LazyImage& intensities) const {
-    Batch batch(objects, intensities);
+    Batch batch(objects, intensities, std::ranges::count(entries_, "ellipse", &Entry::family) > 0);
     for (std::size_t i = 0; i < entries_.size(); ++i) entries_[i].append(table.columns[i], batch);
 }
 
