@@ -43,7 +43,7 @@ Geometry::Geometry(const Objects& objects, bool withEllipses)
     : objects_(objects),
       device_(objects.pieces.device()),
       pixelSize_(objects.pieces.image().info().calibration.pixelSize),
- withEllipses_(withEllipses) {}
+      withEllipses_(withEllipses) {}
 
 double Geometry::size(std::size_t object) {
     return pixels(object) *
@@ -117,8 +117,7 @@ Geometry::Ellipse Geometry::fitEllipse(const Body& body, const Products& product
         const auto [a, b] = productAxes[i];
         const std::uint64_t alongA = body.sums[a] - count * body.low(a);
         const std::uint64_t alongB = body.sums[b] - count * body.low(b);
-        const std::uint64_t product =
-            products[i] - body.sums[a] * body.low(b) - alongB * body.low(a);
+        const std::uint64_t product = products[i] - body.sums[a] * body.low(b) - alongB * body.low(a);
         covariance[i] = (mean(product) - mean(alongA) * mean(alongB)) * pixelSize_[a] * pixelSize_[b];
     }
     return objects_.pieces.grid().depth > 1 ? ellipsoidWith(covariance) : ellipseWith(covariance);

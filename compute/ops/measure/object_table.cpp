@@ -111,7 +111,8 @@ void ObjectTable::offerShapes(bool isVolume) {
               [measure](Batch& batch, std::size_t object) { return (batch.geometry.*measure)(object); });
     };
     const auto offerOfEllipse = [&](const char* name, double Geometry::Ellipse::* field) {
-        offer(name, "ellipse", [field](Batch& batch, std::size_t object) { return batch.geometry.ellipse(object).*field; });
+        offer(name, "ellipse",
+              [field](Batch& batch, std::size_t object) { return batch.geometry.ellipse(object).*field; });
     };
     offerFlat("perimeter", &Geometry::perimeter);
     offerFlat("circularity", &Geometry::circularity);

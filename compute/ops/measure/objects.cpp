@@ -48,7 +48,7 @@ void Objects::paint(const DeviceImage& output, const std::vector<std::uint32_t>&
 
 void LabelledStage::prepare(LazyInputs inputs) {
     const LazyImage& input = *inputs.front();
-    if (input.info().kind == ImageKind::labels2d || input.info().kind == ImageKind::labels3d) return;
+    if (holdsLabels(input.info())) return;
     numbering_ = Numbering::mask;
     if (input.info().kind == ImageKind::mask) return;
 

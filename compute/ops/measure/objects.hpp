@@ -5,6 +5,10 @@
 
 namespace reticle {
 
+inline bool holdsLabels(const ImageInfo& image) {
+    return image.kind == ImageKind::labels2d || image.kind == ImageKind::labels3d;
+}
+
 /// What the non-zero samples of an image mean.
 enum class Numbering {
     /// Each connected piece is an object.

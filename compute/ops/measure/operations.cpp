@@ -6,10 +6,6 @@
 namespace reticle {
 namespace {
 
-bool holdsLabels(const ImageInfo& image) {
-    return image.kind == ImageKind::labels2d || image.kind == ImageKind::labels3d;
-}
-
 class Measure final : public LabelledStage {
 public:
     Measure(const Arguments& arguments, std::span<const ImageInfo> inputs)
