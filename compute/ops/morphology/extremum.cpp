@@ -84,16 +84,16 @@ std::optional<int> smallWindowCells(const std::vector<Run>& runs) {
     return cells;
 }
 
-KernelSpec smallWindowKernel(const Device& device, SampleType type, int cells) {
+KernelSpec smallWindowKernel(const Device& device, SampleType type, int cells, const Define& direction) {
     return {.file = "ops/morphology/small_window.cl",
             .entry = "small_window",
             .group = stripGroup(device),
             .type = type,
             .lanes = lanesFor(device, bytesPerSample(type)),
-            .defines = {{"ROWS", smallWindowRows}, {"CELLS", cells}}};
+            .defines = {{"ROWS", smallWindowRows}, {"CELLS", cells}, direction}};
 }
 
-KernelSpec sweepKernel(const Device& device, SampleType type) {
+KernelSpec sweepKernel(const Device& device, SampleType type, const Define& direction) {
     const int bytes = bytesPerSample(type);
     if (!device.isGpuShaped()) {
         return {.file = "ops/morphology/sweep_rows.cl",
@@ -102,15 +102,15 @@ KernelSpec sweepKernel(const Device& device, SampleType type) {
                 .lanes = lanesFor(device, bytes),
                 .defines = {{"ROWS", cpuRows},
                             {"TILE_COLUMNS", cpuTileBytes / bytes},
-                            {"MAX_REACH", widestReachBytes / bytes}}};
+                            {"MAX_REACH", widestReachBytes / bytes}, direction}};
     }
     const int side = bytes <= 2 ? 8 : 4;
     return {.file = "ops/morphology/sweep_blocks.cl",
             .entry = "sweep_blocks",
-            .group = {std::min(bytes == 4 ? 256 : 128, device.limits().maxGroupSize)},
+            .group = {std::min(128, device.limits().maxGroupSize)},
             .type = type,
             .lanes = side,
-            .defines = {{"ROWS", side}}};
+            .defines = {{"ROWS", side}, direction}};
 }
 
 Extent sweepItems(const Device& device, const KernelSpec& spec, int reach, const DeviceImage& output) {
@@ -163,26 +163,24 @@ void Extremum::plan(Device& device, SampleType type) {
 }
 
 Extremum::Pass Extremum::passFor(Device& device, SampleType type, const std::vector<Run>& runs) const {
-    Pass pass;
+    const Define direction("DILATES", kind_ == Kind::dilation);
     const bool isFastType = type == SampleType::u8 || type == SampleType::u16 || type == SampleType::f32;
     if (const std::optional<int> cells = smallWindowCells(runs); cells && isFastType) {
-        pass = {.spec = smallWindowKernel(device, type, *cells), .instructionsPerSample = 10};
-    } else {
-        pass.spec = sweepKernel(device, type);
-        const int lanes = pass.spec.lanes;
-        const int maxReach =
-            device.isGpuShaped() ? pass.spec.group.x / 2 * lanes : widestReachBytes / bytesPerSample(type);
-        const SweepPlan sweep = planSweep(runs, lanes, maxReach);
-        if (!sweep.steps.empty()) {
-            pass.steps = device.upload(sweep.steps);
-            pass.strokes = device.upload(sweep.strokes);
-        }
-        pass.stepCount = static_cast<int>(sweep.steps.size());
-        pass.reach = divideUp(sweep.reach, lanes);
-        for (const Stroke& stroke : sweep.strokes)
-            pass.instructionsPerSample += (stroke.count + 1) * bytesPerSample(type) / 2.0;
+        const KernelSpec spec = smallWindowKernel(device, type, *cells, direction);
+        if (device.isReady(spec)) return {.spec = spec, .instructionsPerSample = 10};
     }
-    pass.spec.defines.emplace_back("DILATES", kind_ == Kind::dilation);
+    Pass pass{.spec = sweepKernel(device, type, direction)};
+    const int lanes = pass.spec.lanes;
+    const int maxReach = device.isGpuShaped() ? pass.spec.group.x / 2 * lanes : widestReachBytes / bytesPerSample(type);
+    const SweepPlan sweep = planSweep(runs, lanes, maxReach);
+    if (!sweep.steps.empty()) {
+        pass.steps = device.upload(sweep.steps);
+        pass.strokes = device.upload(sweep.strokes);
+    }
+    pass.stepCount = static_cast<int>(sweep.steps.size());
+    pass.reach = divideUp(sweep.reach, lanes);
+    for (const Stroke& stroke : sweep.strokes)
+        pass.instructionsPerSample += (stroke.count + 1) * bytesPerSample(type) / 2.0;
     return pass;
 }
 

@@ -26,13 +26,12 @@ INLINE void take_columns(Ordered* best, const __global Stroke* stroke, const __g
     NO_UNROLL
     for (; stroke < end; ++stroke) {
         const int first = stroke->x, count = stroke->count;
-#define COLUMN(k, j) own_block[first + (k) + (j) + (u32)(first + (k) + (j)) / LANES]
-        TAKE_STROKE(best, count, LANES - 1, COLUMN)
+#define COLUMN(k) own_block[first + (k) + (u32)(first + (k)) / LANES]
+        TAKE_STROKE(best, count, COLUMN)
     }
 }
 
-RESIDENT_KERNEL(4)
-sweep_blocks(INPUT(Sample, in), INPUT(Sample, other), OUTPUT(Sample, out), const Sweep sweep,
+KERNEL sweep_blocks(INPUT(Sample, in), INPUT(Sample, other), OUTPUT(Sample, out), const Sweep sweep,
              const __global Step* restrict steps, const __global Stroke* restrict strokes) {
     LOCAL_ARRAY Ordered columns[GROUP_X * BLOCK_PITCH];
     __local Ordered* own_block = columns + get_local_id(0) * BLOCK_PITCH;
@@ -58,9 +57,9 @@ sweep_blocks(INPUT(Sample, in), INPUT(Sample, other), OUTPUT(Sample, out), const
             take_rows(line, strokes + next, strokes + step.rows_end, origin, in, strip.rows, slice,
                       sweep.slice_count);
         }
+        group_barrier();
         Ordered turned[ROWS];
         transpose(line, turned);
-        group_barrier();
         EACH_ROW(row) own_block[row] = turned[row];
         group_barrier();
         if (stores) take_columns(best, strokes + step.rows_end, strokes + step.columns_end, own_block);
