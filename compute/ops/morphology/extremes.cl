@@ -88,39 +88,39 @@ typedef struct {
 } Sweep;
 
 // TAKE_STROKE for a `count` that is known when compiling, from element `first` on.
-#define TAKE_FEW(best, first, count, ELEMENT) \
-    { \
-        Ordered elements[ROWS + count - 1]; \
-        UNROLL \
-        for (int j = 0; j < ROWS + count - 1; ++j) elements[j] = ELEMENT(first + j); \
-        EACH_ROW(j) { \
-            UNROLL \
+#define TAKE_FEW(best, first, count, ELEMENT)                                           \
+    {                                                                                   \
+        Ordered elements[ROWS + count - 1];                                             \
+        UNROLL                                                                          \
+        for (int j = 0; j < ROWS + count - 1; ++j) elements[j] = ELEMENT(first + j);    \
+        EACH_ROW(j) {                                                                   \
+            UNROLL                                                                      \
             for (int i = 0; i < count; ++i) best[j] = better(best[j], elements[j + i]); \
-        } \
+        }                                                                               \
     }
 
 // Lets each best[j] take in the `count` elements from ELEMENT(j) on. The block's entries share all but the
 // first and last few elements of a long stroke, as in van Herk's method.
-#define TAKE_STROKE(best, count, ELEMENT) \
-    if (count == 1) { \
-        TAKE_FEW(best, 0, 1, ELEMENT) \
-    } else if (count == 2) { \
-        TAKE_FEW(best, 0, 2, ELEMENT) \
-    } else if (ROWS > 4 && count < ROWS - 1) { \
-        NO_UNROLL \
-        for (int k = 0; k < count; k += 3) TAKE_FEW(best, min(k, count - 3), 3, ELEMENT) \
-    } else { \
-        Ordered head = NEUTRAL, tail = NEUTRAL; \
-        int k = ROWS - 1; \
-        NO_UNROLL \
+#define TAKE_STROKE(best, count, ELEMENT)                                                     \
+    if (count == 1) {                                                                         \
+        TAKE_FEW(best, 0, 1, ELEMENT)                                                         \
+    } else if (count == 2) {                                                                  \
+        TAKE_FEW(best, 0, 2, ELEMENT)                                                         \
+    } else if (ROWS > 4 && count < ROWS - 1) {                                                \
+        NO_UNROLL                                                                             \
+        for (int k = 0; k < count; k += 3) TAKE_FEW(best, min(k, count - 3), 3, ELEMENT)      \
+    } else {                                                                                  \
+        Ordered head = NEUTRAL, tail = NEUTRAL;                                               \
+        int k = ROWS - 1;                                                                     \
+        NO_UNROLL                                                                             \
         for (; k + ROWS <= count; k += ROWS) EACH_ROW(j) head = better(head, ELEMENT(k + j)); \
-        for (; k < count; ++k) head = better(head, ELEMENT(k)); \
-        EACH_ROW(j) { \
-            if (j > 0) head = better(head, ELEMENT(ROWS - 1 - j)); \
-            if (j > 0) tail = better(tail, ELEMENT(count - 1 + j)); \
-            best[ROWS - 1 - j] = better(best[ROWS - 1 - j], head); \
-            if (j > 0) best[j] = better(best[j], tail); \
-        } \
+        for (; k < count; ++k) head = better(head, ELEMENT(k));                               \
+        EACH_ROW(j) {                                                                         \
+            if (j > 0) head = better(head, ELEMENT(ROWS - 1 - j));                            \
+            if (j > 0) tail = better(tail, ELEMENT(count - 1 + j));                           \
+            best[ROWS - 1 - j] = better(best[ROWS - 1 - j], head);                            \
+            if (j > 0) best[j] = better(best[j], tail);                                       \
+        }                                                                                     \
     }
 
 INLINE Ordered load_row(const __global Sample* top, u32 row, u32 pitch_bytes) {
@@ -135,7 +135,7 @@ INLINE void take_rows(Ordered* line, const __global Stroke* stroke, const __glob
         const Stroke own = *stroke;
         if (slice + own.z < 0 || slice + own.z >= slice_count) continue;
         const __global Sample* top = origin + (own.z * in.slice_stride + (i64)own.y * in.pitch + own.x);
-#define ROW(k) load_row(top, min(k, own.count + rows - 2), in.pitch * SAMPLE_BYTES)
+#define ROW(k) load_row(top, min(k, own.count + rows - 2), in.pitch* SAMPLE_BYTES)
         TAKE_STROKE(line, own.count, ROW)
     }
 }

@@ -102,7 +102,8 @@ KernelSpec sweepKernel(const Device& device, SampleType type, const Define& dire
                 .lanes = lanesFor(device, bytes),
                 .defines = {{"ROWS", cpuRows},
                             {"TILE_COLUMNS", cpuTileBytes / bytes},
-                            {"MAX_REACH", widestReachBytes / bytes}, direction}};
+                            {"MAX_REACH", widestReachBytes / bytes},
+                            direction}};
     }
     const int side = bytes <= 2 ? 8 : 4;
     return {.file = "ops/morphology/sweep_blocks.cl",
@@ -171,7 +172,8 @@ Extremum::Pass Extremum::passFor(Device& device, SampleType type, const std::vec
     }
     Pass pass{.spec = sweepKernel(device, type, direction)};
     const int lanes = pass.spec.lanes;
-    const int maxReach = device.isGpuShaped() ? pass.spec.group.x / 2 * lanes : widestReachBytes / bytesPerSample(type);
+    const int maxReach =
+        device.isGpuShaped() ? pass.spec.group.x / 2 * lanes : widestReachBytes / bytesPerSample(type);
     const SweepPlan sweep = planSweep(runs, lanes, maxReach);
     if (!sweep.steps.empty()) {
         pass.steps = device.upload(sweep.steps);

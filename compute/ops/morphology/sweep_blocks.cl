@@ -32,7 +32,7 @@ INLINE void take_columns(Ordered* best, const __global Stroke* stroke, const __g
 }
 
 KERNEL sweep_blocks(INPUT(Sample, in), INPUT(Sample, other), OUTPUT(Sample, out), const Sweep sweep,
-             const __global Step* restrict steps, const __global Stroke* restrict strokes) {
+                    const __global Step* restrict steps, const __global Stroke* restrict strokes) {
     LOCAL_ARRAY Ordered columns[GROUP_X * BLOCK_PITCH];
     __local Ordered* own_block = columns + get_local_id(0) * BLOCK_PITCH;
 

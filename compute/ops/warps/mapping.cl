@@ -4,10 +4,10 @@
 #include "ops/warps/sampler.cl"
 
 // The twin of Mapping. Each row holds the factors of x, y and 1, modulo 2^64. An affine map has
-// FRACTION_BITS after the point and no use for `w` and `rough`.
+// FRACTION_BITS after the point and no use for `w`, or for `rough`, which is `x` and `y` in floats.
 typedef struct {
     u64 x[3], y[3], w[3];
-    f32 rough[10];
+    f32 rough[6];
 } Mapping;
 
 #define FRACTION_BITS 40
@@ -38,27 +38,26 @@ INLINE Cursor cursor_at(const Mapping map, int column, int row) {
 #define FAR 8388608.0f
 
 INLINE float rough_quotient(const Mapping map, const Cursor at, int axis) {
-    const float x = at.column, y = at.row;
-    return (map.rough[3 * axis] * x + map.rough[3 * axis + 1] * y + map.rough[3 * axis + 2]) /
-           (map.rough[6] * x + map.rough[7] * y + map.rough[8]);
+    const f32* factors = map.rough + 3 * axis;
+    return (factors[0] * at.column + factors[1] * at.row + factors[2]) * (float)(1 / (Real)(i64)at.w);
 }
 
 // The numerator has overflowed, but what a rough quotient leaves of it is small, and so is right.
-INLINE int divide(u64 numerator, i64 w, Real per_w, float rough, Real* past) {
-    int whole = (int)clamp(rough, -FAR, FAR);
-    whole += (int)clamp(floor((float)((Real)(i64)(numerator - (u64)(i64)whole * w) * per_w)), -FAR, FAR);
-    i64 left = numerator - (u64)(i64)whole * w;
-    const int correction = left < 0 ? -1 : left >= w;
-    left -= left < 0 ? -w : left >= w ? w : 0;
-    *past = (Real)left * per_w;
-    return whole + correction;
+INLINE int divide(u64 numerator, i64 w, float rough, Real* past) {
+    const int guess = (int)rint(fmin(fmax(rough, -FAR), FAR));
+    const Real left = (Real)(i64)(numerator - (u64)(i64)guess * w) * (1 / (Real)w);
+    const int more = (int)floor(fmin(fmax((float)left, -FAR), FAR));
+    *past = left - more;
+    if (TAPS > 1) return guess + more;
+    // The nearest pixel must not depend on how a device rounds.
+    const i64 remainder = numerator - (u64)(i64)(guess + more) * w;
+    return guess + more + (remainder < 0 ? -1 : remainder >= w);
 }
 
 INLINE Position position_of(const Mapping map, const Cursor at) {
-    const Real per_w = 1 / (Real)(i64)at.w;
     Position position;
-    position.x = divide(at.x, at.w, per_w, rough_quotient(map, at, 0), &position.past_x);
-    position.y = divide(at.y, at.w, per_w, rough_quotient(map, at, 1), &position.past_y);
+    position.x = divide(at.x, at.w, rough_quotient(map, at, 0), &position.past_x);
+    position.y = divide(at.y, at.w, rough_quotient(map, at, 1), &position.past_y);
     return position;
 }
 
@@ -71,7 +70,7 @@ INLINE bool has_position(const Mapping map, const Cursor at) {
 #else
 
 INLINE float fraction_of(u64 fixed) {
-    return REINTERPRET(f32, (u32)(fixed >> (FRACTION_BITS - 23)) & 0x7fffffu | 0x3f800000u) - 1;
+    return (float)(u32)(fixed >> (FRACTION_BITS - 32)) * (1 / 4294967296.0f);
 }
 
 INLINE Position position_of(const Mapping map, const Cursor at) {

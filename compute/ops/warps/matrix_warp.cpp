@@ -11,7 +11,7 @@ namespace {
 /// The twin of Mapping in mapping.cl.
 struct Mapping {
     std::array<std::uint64_t, 9> exact;
-    std::array<float, 10> rough;
+    std::array<float, 6> rough;
 };
 
 constexpr int affineFractionBits = 40;
@@ -26,7 +26,8 @@ Mapping mappingOf(Matrix3 matrix, Interpolation interpolation, int fractionBits)
     for (std::size_t i = 0; i < matrix.size(); ++i) {
         const double wrapped = std::fmod(std::round(std::ldexp(std::abs(matrix[i]), fractionBits)), 0x1p64);
         mapping.exact[i] = static_cast<std::uint64_t>(wrapped) * (matrix[i] < 0 ? ~0ULL : 1);
-        mapping.rough[i] = static_cast<float>(matrix[i]);
+        if (i < mapping.rough.size())
+            mapping.rough[i] = static_cast<float>(std::ldexp(matrix[i], fractionBits));
     }
     return mapping;
 }
@@ -107,15 +108,36 @@ Tiles tilesFor(const Device& device, const Sampling& sampling, SampleType type) 
         return {patches.kernel(sampling, "ops/warps/warp_patches.cl", "warp_patches", type), patches.size};
     }
     const int bytes = bytesPerSample(type);
-    Tiles tiles{sampling.kernel("ops/warps/warp_tiles.cl", "warp_tiles", {32, bytes <= 2 ? 8 : 4}, type),
-                bytes <= 2 ? Extent{64, 64} : Extent{32, 32}};
+    Tiles tiles{sampling.kernel("ops/warps/warp_tiles.cl", "warp_tiles", {32, bytes <= 4 ? 4 : 2}, type),
+                {bytes <= 4 ? 64 : 32, bytes <= 2 ? 64 : 32}};
     // Room for the box of a tile turned by 45°.
-    const int side = static_cast<int>(std::ceil((tiles.size.x + tiles.size.y) / std::sqrt(2))) + 4;
+    const int side = static_cast<int>(std::ceil((tiles.size.x + tiles.size.y) / std::sqrt(2))) + 5;
     const int chunks = side * ((divideUp(side * bytes, 16) + 1) | 1);
-    tiles.spec.scratchBytes = 16 * roundUp(chunks, tiles.spec.group.x * tiles.spec.group.y);
+    tiles.spec.scratchBytes = 16 * chunks;
     tiles.spec.defines.insert(tiles.spec.defines.end(),
                               {{"TILE_COLUMNS", tiles.size.x}, {"TILE_ROWS", tiles.size.y}});
     return tiles;
+}
+
+/// The twin of Slant in warp_tiles.cl. Zeros spare nothing.
+using Slant = std::array<float, 4>;
+
+Slant slantOf(const Matrix3& outputToInput, Extent tile, SampleType type) {
+    const std::optional<Matrix3> forward = inverseOf(outputToInput);
+    Slant slant{};
+    if (!forward || !isAffine(outputToInput)) return slant;
+    // From a position to its furthest tap, and the middle position's own fraction.
+    constexpr double spare = 3.01;
+    const double halfChunk = 8.0 / bytesPerSample(type);
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        const double byX = (*forward)[3 * axis];
+        const double byY = (*forward)[3 * axis + 1];
+        const double reach =
+            (axis == 0 ? tile.x : tile.y) / 2.0 + std::abs(byX) * (halfChunk + spare) + std::abs(byY) * spare;
+        slant[2 * axis] = static_cast<float>(byX / reach);
+        slant[2 * axis + 1] = static_cast<float>(byY / reach);
+    }
+    return slant;
 }
 
 }  // namespace
@@ -189,6 +211,7 @@ void MatrixWarp::compute(Device& device, std::span<const DeviceImage> inputs, co
         arguments.add(mapping);
         arguments.add(*spans_);
         addSample(arguments, input.type(), sampling_.fill);
+        if (device.isGpuShaped()) arguments.add(slantOf(matrix_, tiles.size, input.type()));
         const Extent groups = stripItems(output.view(part), tiles.size.x, tiles.size.y);
         device.launchWith(
             tiles.spec, {groups.x * tiles.spec.group.x, groups.y * tiles.spec.group.y, groups.z}, arguments);

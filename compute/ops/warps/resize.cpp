@@ -77,10 +77,16 @@ struct Scaling {
     }
 };
 
+/// The size of a Real, or of a sample where that is larger.
+int sumBytes(const Device& device, SampleType type) {
+    return std::max(bytesPerSample(type), bytesPerSample(realTypeFor(device, type)));
+}
+
 /// One run of the kernel, with its tables on the device.
 class Resampling {
 public:
-    Resampling(Device& device, const std::array<Scaling, 3>& axes, SampleType type) {
+    Resampling(Device& device, const std::array<Scaling, 3>& axes, SampleType type)
+        : scale_(static_cast<double>(axes[0].to) / static_cast<double>(axes[0].from)) {
         std::vector<double> weights;
         for (std::size_t axis = 0; axis < axes.size(); ++axis) {
             const std::size_t before = weights.size();
@@ -95,18 +101,29 @@ public:
 
     void run(Device& device, const Sampling& sampling, const DeviceImage& input,
              const DeviceImage& output) const {
-        const Patches patches(device);
-        const KernelSpec spec = patches.kernel(sampling, "ops/warps/resize.cl", "resize", input.type());
-        forEachLaunch(device, output.region(), 40 + 10 * tapsPerSample_, [&](const Region& part) {
+        const int rows = device.isGpuShaped() ? 2 : 4;
+        const int lineColumns = 4096 / sumBytes(device, input.type());
+        KernelSpec spec =
+            sampling.kernel("ops/warps/resize.cl", "resize", {device.isGpuShaped() ? 128 : 1}, input.type());
+        spec.lanes = lanesFor(device, sumBytes(device, input.type()));
+        spec.defines.insert(spec.defines.end(), {{"ROWS", rows}, {"LINE_COLUMNS", lineColumns}});
+
+        // A line starts at a whole vector, and has room for the outermost taps.
+        const int fitting = static_cast<int>(std::min((lineColumns - spec.lanes - 8) * scale_, 2048.0));
+        const int tileColumns = fitting > 64 ? roundDown(fitting, 32) : std::max(fitting, 1);
+        forEachLaunch(device, output.region(), 10 + 2 * tapsPerSample_, [&](const Region& part) {
             const Region& held = input.region();
-            device.launch(spec, stripItems(output.view(part), patches.size.x, patches.size.y),
+            const Extent groups = stripItems(output.view(part), tileColumns, rows);
+            device.launch(spec, {groups.x * spec.group.x, groups.y, groups.z},
                           input.view({held.x, held.y, part.channels, held.slices, part.frames}),
-                          held.slices.begin, output.view(part), part.slices.begin, reaches_[0], reaches_[1],
-                          reaches_[2], weights_);
+                          held.slices.begin, output.view(part), part.slices.begin, tileColumns, reaches_[0],
+                          reaches_[1], reaches_[2], weights_);
         });
     }
 
 private:
+    /// Along x.
+    double scale_;
     std::array<Buffer, 3> reaches_;
     Buffer weights_;
     double tapsPerSample_ = 1;
@@ -127,30 +144,62 @@ public:
     }
 
     void compute(Device& device, std::span<const DeviceImage> inputs, const DeviceImage& output) override {
-        const auto& [x, y, z] = axes_;
-        if (passes_.empty()) {
-            // A tall box of taps would leave too few work-items, each with too much to do.
-            if (x.averages() && y.averages() && y.from > 16 * y.to) {
-                passes_.emplace_back(device, std::array{x.unchanged(x.from), y, z.unchanged(z.from)},
-                                     input_.type);
-            }
-            passes_.emplace_back(device, std::array{x, passes_.empty() ? y : y.unchanged(y.to), z},
-                                 input_.type);
-        }
-        const Region pixels = pixelsFor(output.region());
         DeviceImage source = inputs.front();
         if (!input_.validArea.isWhole())
-            source = withBorder(device, source, pixels, halo(), {BorderRule::nearest, sampling_.fill});
-        if (passes_.size() > 1) {
-            const DeviceImage flattened(device, input_, pixels.with(&Region::y, output.region().y));
-            passes_.front().run(device, sampling_, source, flattened);
-            source = flattened;
+            source = withBorder(device, source, pixelsFor(output.region()), halo(),
+                                {BorderRule::nearest, sampling_.fill});
+        if (const int factor = binningFactor(); factor > 0) {
+            bin(device, factor, source, output);
+        } else {
+            resample(device, source, output);
         }
-        passes_.back().run(device, sampling_, source, output);
         fillOutsideValidArea(device, output);
     }
 
 private:
+    /// The side of a small square of pixels that makes each new one, or 0.
+    int binningFactor() const {
+        const auto& [x, y, z] = axes_;
+        const std::int64_t factor = x.from / x.to;
+        const bool isWhole =
+            x.averages() && x.from == factor * x.to && y.from == factor * y.to && z.from == z.to;
+        return isWhole && factor <= 4 ? static_cast<int>(factor) : 0;
+    }
+
+    void bin(Device& device, int factor, const DeviceImage& input, const DeviceImage& output) const {
+        const int lanes = device.isGpuShaped() ? std::min(lanesFor(device, bytesPerSample(input.type())), 8)
+                                               : lanesFor(device, sumBytes(device, input.type()));
+        const KernelSpec spec{.file = "ops/warps/bin.cl",
+                              .entry = "bin",
+                              .group = stripGroup(device),
+                              .type = input.type(),
+                              .lanes = lanes,
+                              .defines = {{"FACTOR", factor}}};
+        forEachLaunch(device, output.region(), 4.0 * factor * factor, [&](const Region& part) {
+            device.launch(spec, stripItems(output.view(part), lanes, 1), input.view(pixelsFor(part)),
+                          output.view(part));
+        });
+    }
+
+    void resample(Device& device, DeviceImage input, const DeviceImage& output) {
+        const auto& [x, y, z] = axes_;
+        if (passes_.empty()) {
+            // A tall box of taps would leave too few work-items, each with too much to do.
+            if (x.averages() && y.averages() && y.from > 64 * y.to)
+                passes_.emplace_back(device, std::array{x.unchanged(x.from), y, z.unchanged(z.from)},
+                                     input_.type);
+            passes_.emplace_back(device, std::array{x, passes_.empty() ? y : y.unchanged(y.to), z},
+                                 input_.type);
+        }
+        if (passes_.size() > 1) {
+            const DeviceImage flattened(device, input_,
+                                        pixelsFor(output.region()).with(&Region::y, output.region().y));
+            passes_.front().run(device, sampling_, input, flattened);
+            input = flattened;
+        }
+        passes_.back().run(device, sampling_, input, output);
+    }
+
     Halo halo() const { return {axes_[0].halo(), axes_[1].halo()}; }
 
     Region pixelsFor(const Region& output) const {

@@ -36,7 +36,7 @@ Interval pixelsUnder(double low, double high, int size);
 struct Patches {
     explicit Patches(const Device& device)
         : group(device.isGpuShaped() ? Extent{32, 8} : Extent{}),
-          size(device.isGpuShaped() ? Extent{1, 4} : Extent{64, 32}) {}
+          size(device.isGpuShaped() ? Extent{1, 4} : Extent{64, 64}) {}
 
     KernelSpec kernel(const Sampling& sampling, std::string file, std::string entry, SampleType type) const;
 
