@@ -12,11 +12,14 @@ typedef struct {
 // `centre` is the point at the mode's position.
 INLINE Sums sum_window(const __global Point* centre, const Layout points, const Search search,
                        const Mode* mode, Point limit) {
+    Tags lanes;
+    EACH_LANE(i) LANE(lanes, i) = i;
     Sums sums = {0};
     NO_UNROLL
     for (int dx = -search.radius_x; dx <= search.radius_x; dx += LANES) {
-        Points limits;
-        EACH_LANE(i) LANE(limits, i) = LANES == 1 || dx + i <= search.radius_x ? limit : (Point)-1;
+        // No distance is within the limit of a lane beyond the window.
+        Points limits = (Points)limit;
+        if (LANES > 1) ADD_WHERE(lanes + dx > search.radius_x, limits, (Point)NAN);
         Column column = empty_column();
         const __global Point* at = centre + dx - search.radius_y * points.pitch;
         for (int tag = TAG(0); tag <= TAG(2 * search.radius_y); tag += 1 << COUNT_BITS) {
@@ -25,7 +28,7 @@ INLINE Sums sum_window(const __global Point* centre, const Layout points, const 
             add_point(&column, point, mode, limits, tag);
             at = LINES_AFTER(Point, at, 1, points.pitch);
         }
-        add_column(&sums, &column, dx);
+        add_column(&sums, &column, lanes + dx);
     }
     sums.y -= sums.count * search.radius_y;
     return sums;
@@ -49,7 +52,7 @@ INLINE void add_block(Sums* sums, const __local Point* centre, int radius_x, int
             EACH(p, PLANES) point[p] = (centre + top * TILE_COLUMNS + dx)[p * TILE_SIZE + row * TILE_COLUMNS];
             add_point(&column, point, mode, limit, TAG(row));
         }
-        add_column(sums, &column, dx);
+        add_column(sums, &column, (Tags)dx);
     }
     sums->y += (sums->count - count_before) * top;
 }

@@ -45,7 +45,7 @@ private:
     /// The narrowest form in which distances and sums are exact. u32 is a packed colour.
     SampleType pointType(const Device& device, int colours) const {
         const double reach = reachableRange(colours);
-        const int side = 2 * std::max(radius_.x, radius_.y) + 1;
+        const double side = 2 * std::max(radius_.x, radius_.y) + 1;
         if (device.isGpuShaped() && colours == 3 && info().type == SampleType::u8 && reach < 255 &&
             side <= 257)
             return SampleType::u32;
@@ -63,56 +63,66 @@ private:
         return margin >= std::max({2 * radius_.x, 2 * radius_.y, 1}) ? tile : Tile{};
     }
 
-    void filter(Device& device, const DeviceImage& input, const DeviceImage& output,
-                int colours) const override {
-        const SampleType type = pointType(device, colours);
-        const bool isPacked = type == SampleType::u32;
-        const int planes = isPacked ? 1 : colours;
-        KernelSpec spec{.file = "ops/smoothing/meanshift_pack.cl",
-                        .entry = "pack_points",
-                        .group = stripGroup(device),
-                        .type = info().type,
-                        .lanes = lanesFor(device, bytesPerSample(type)),
-                        .defines = {{"COLOURS", colours},
-                                    {"POINT_TYPE", nameOf(type)},
-                                    {"POINT_BYTES", bytesPerSample(type)},
-                                    {"IS_PACKED", isPacked},
-                                    {"ROWS", rowsPerItem}}};
+    KernelSpec kernel(const std::string& file, std::string entry, SampleType points, int colours,
+                      int rows) const {
+        return {.file = "ops/smoothing/" + file,
+                .entry = std::move(entry),
+                .type = info().type,
+                .defines = {{"COLOURS", colours},
+                            {"POINT_TYPE", nameOf(points)},
+                            {"POINT_BYTES", bytesPerSample(points)},
+                            {"IS_PACKED", points == SampleType::u32},
+                            {"ROWS", rows}}};
+    }
 
-        Region region = inputRegion(0, output.region()).within(info().region().grown(radius_));
+    /// All the points that the windows of `output` can reach.
+    DeviceImage pointsFor(Device& device, const DeviceImage& input, const Region& output, int colours) const {
+        const SampleType type = pointType(device, colours);
+        KernelSpec spec = kernel("meanshift_pack.cl", "pack_points", type, colours, rowsPerItem);
+        spec.group = stripGroup(device);
+        spec.lanes = lanesFor(device, bytesPerSample(type));
+
+        Region region = inputRegion(0, output).within(info().region().grown(radius_));
         region.x.begin = roundDown(region.x.begin, DeviceImage::columnAlignment);
-        const DeviceImage points(device, info().asIntensity(type),
-                                 isPacked ? firstColour(region, colours) : region);
+        DeviceImage points(device, info().asIntensity(type),
+                           type == SampleType::u32 ? firstColour(region, colours) : region);
         const Buffer spans = validSpans(device, info());
         forEachLaunch(device, firstColour(region, colours), 10, [&](const Region& part) {
             const Region held{input.region().x, input.region().y, part.channels, part.slices, part.frames};
             device.launch(spec, stripItems(points.view(part), spec.lanes, rowsPerItem), input.view(held),
                           points.view(part), spans);
         });
+        return points;
+    }
 
+    void filter(Device& device, const DeviceImage& input, const DeviceImage& output,
+                int colours) const override {
+        const DeviceImage points = pointsFor(device, input, output.region(), colours);
+        const SampleType type = points.type();
+        const int planes = type == SampleType::u32 ? 1 : colours;
         const Tile tile = tileFor(device, planes * bytesPerSample(type));
-        spec.file = "ops/smoothing/meanshift.cl";
-        spec.entry = "mean_shift";
-        spec.group = device.isGpuShaped() ? gpuGroup : Extent{16, 1};
-        spec.lanes = device.isGpuShaped() ? 1 : spec.lanes;
+        // Several rows are there to share a tile. Without one they would only make a launch longer.
+        const int rows = tile.rows > 0 ? rowsPerItem : 1;
+        KernelSpec spec = kernel("meanshift.cl", "mean_shift", type, colours, rows);
+        spec.group = device.isGpuShaped() ? gpuGroup : Extent{64, 1};
+        spec.lanes = device.isGpuShaped() ? 1 : lanesFor(device, bytesPerSample(type));
         spec.defines.insert(spec.defines.end(), {{"TILE_COLUMNS", tile.columns}, {"TILE_ROWS", tile.rows}});
+
         const double reach = reachableRange(colours);
         const double limit = colours == 1 ? reach : reach * reach;
         const double cost = (2.0 * radius_.x + 16) * (2 * radius_.y + 1) * iterations_ * planes *
                             (type == SampleType::f64 ? 50 : 10);
-        forEachLaunch(
-            device, firstColour(output.region(), colours), cost,
-            [&](const Region& part) {
-                KernelArguments arguments;
-                arguments.add(input.view(part));
-                arguments.add(points.view(part));
-                arguments.add(output.view(part));
-                arguments.add(Search{radius_.x, radius_.y, iterations_, region.x.shifted(-part.x.begin),
-                                     region.y.shifted(-part.y.begin)});
-                addSample(arguments, type, isFloat(info().type) ? limit : std::floor(limit));
-                device.launchWith(spec, stripItems(output.view(part), 1, rowsPerItem), arguments);
-            },
-            gpuGroup.y * rowsPerItem);
+        const auto launch = [&](const Region& part) {
+            KernelArguments arguments;
+            arguments.add(input.view(part));
+            arguments.add(points.view(part));
+            arguments.add(output.view(part));
+            arguments.add(Search{radius_.x, radius_.y, iterations_, points.region().x.shifted(-part.x.begin),
+                                 points.region().y.shifted(-part.y.begin)});
+            addSample(arguments, type, isFloat(info().type) ? limit : std::floor(limit));
+            device.launchWith(spec, stripItems(output.view(part), 1, rows), arguments);
+        };
+        forEachLaunch(device, firstColour(output.region(), colours), cost, launch, spec.group.y * rows);
     }
 
     Halo radius_;

@@ -10,27 +10,41 @@ typedef POINT_TYPE Point;
     UNROLL                 \
     for (int index = 0; index < (count); ++index)
 
-// A GPU takes one column of the window at a time, and a CPU a vector of them.
-#if GPU_SHAPED
-typedef Point Points;
-typedef i32 Tags;
-#define LANE(vector, lane) (vector)
-#define ADD_WHERE(condition, total, value) \
-    if (condition) total += (value)
-#else
-typedef Point Points __attribute__((ext_vector_type(LANES), aligned(POINT_BYTES)));
-typedef Ints Tags;
-#define LANE(vector, lane) (vector)[lane]
-#define ADD_WHERE(condition, total, value) \
-    total = CONVERT_VECTOR(__typeof__(total < total), condition) ? total + (value) : total
-#endif
-
 // Whole numbers that a float holds are summed as integers.
-#if POINT_BYTES == 4 && SAMPLE_BYTES <= 2
+#define LEVELS_ARE_INTS (POINT_BYTES == 4 && SAMPLE_BYTES <= 2)
+#if LEVELS_ARE_INTS
 typedef i32 Level;
 #else
 typedef Point Level;
 #endif
+
+// A GPU takes one column of the window at a time, and a CPU a vector of them.
+#if GPU_SHAPED
+typedef Point Points;
+typedef Level Levels;
+typedef i32 Tags;
+#define LANE(vector, lane) (vector)
+#define TO_LEVELS(points) ((Level)(points))
+#define ADD_WHERE(condition, total, value) \
+    if (condition) total += (value)
+#else
+typedef Point Points __attribute__((ext_vector_type(LANES), aligned(POINT_BYTES)));
+DECLARE_VECTOR(Levels, Level, LANES);
+typedef Ints Tags;
+#define LANE(vector, lane) (vector)[lane]
+#define TO_LEVELS(points) CONVERT_VECTOR(Levels, points)
+#define ADD_WHERE(condition, total, value) \
+    total = CONVERT_VECTOR(__typeof__(total < total), condition) ? total + (value) : total
+#endif
+
+// The sum of all lanes. A loop over them would be taken lane by lane.
+#define SUM_OF_1(vector) (vector)
+#define SUM_OF_2(vector) ((vector).lo + (vector).hi)
+#define SUM_OF_4(vector) SUM_OF_2(SUM_OF_2(vector))
+#define SUM_OF_8(vector) SUM_OF_2(SUM_OF_4(vector))
+#define SUM_OF_16(vector) SUM_OF_2(SUM_OF_8(vector))
+#define PASTE(a, b) a##b
+#define SUM_OF(count, vector) PASTE(SUM_OF_, count)(vector)
 
 typedef struct {
     int x, y;
@@ -107,7 +121,7 @@ INLINE void add_point(Column* column, const Points* point, const Mode* mode, Poi
 }
 
 // Without green, the sum of whole words has 16 bits each for red and blue.
-INLINE Level column_total(const Column* column, int colour, int lane) {
+INLINE Levels column_total(const Column* column, int colour) {
     const u32 red_and_blue = column->totals[0] - (column->totals[1] << 8);
     return colour == 0 ? red_and_blue & 0xffff : colour == 1 ? column->totals[1] : red_and_blue >> 16;
 }
@@ -124,20 +138,19 @@ INLINE void add_point(Column* column, const Points* point, const Mode* mode, Poi
     ADD_WHERE(distance <= limit, column->tags, tag);
 }
 
-INLINE Level column_total(const Column* column, int colour, int lane) {
-    return (Level)LANE(column->totals[colour], lane);
+INLINE Levels column_total(const Column* column, int colour) {
+    return TO_LEVELS(column->totals[colour]);
 }
 
 #endif
 
-INLINE void add_column(Sums* sums, const Column* column, int dx) {
-    EACH_LANE(i) {
-        const int count = LANE(column->tags, i) & ((1 << COUNT_BITS) - 1);
-        sums->count += count;
-        sums->x += count * (dx + i);
-        sums->y += LANE(column->tags, i) >> COUNT_BITS;
-        EACH(c, COLOURS) sums->colour[c] += column_total(column, c, i);
-    }
+// `dx` is each lane's offset from the mode.
+INLINE void add_column(Sums* sums, const Column* column, Tags dx) {
+    const Tags counts = column->tags & ((1 << COUNT_BITS) - 1);
+    sums->count += SUM_OF(LANES, counts);
+    sums->x += SUM_OF(LANES, counts * dx);
+    sums->y += SUM_OF(LANES, column->tags >> COUNT_BITS);
+    EACH(c, COLOURS) sums->colour[c] += SUM_OF(LANES, column_total(column, c));
 }
 
 // Rounds half up. A float comes within one of it for far less than a GPU's integer division.
@@ -151,7 +164,7 @@ INLINE int rounded_mean(int total, int count) {
 INLINE Level mean_level(Level total, int count) {
 #if SAMPLE_IS_FLOAT
     return total / count;
-#elif POINT_BYTES == 4 && SAMPLE_BYTES <= 2
+#elif LEVELS_ARE_INTS
     return rounded_mean(total, count);
 #else
     return floor((2 * total + count) / (2 * count));
