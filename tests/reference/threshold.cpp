@@ -95,7 +95,7 @@ Exact sauvola(const HostImage& image, const Position& at, int radius, Exact k, R
            (1 + k * (deviation / (range.max > range.min ? (range.max - range.min) / 2 : 0.5) - 1));
 }
 
-/// Colour is covered by tests/compute/test_threshold.cpp.
+/// Colour is covered by tests/compute/test_sums.cpp.
 Expectation threshold(const Arguments& arguments, const Inputs& inputs) {
     const ImagePtr& input = inputs.front();
     const ImageInfo info = input->info();

@@ -31,23 +31,43 @@ std::optional<T> firstFrom(double edge) {
 
 /// The greatest sample that does not lie beyond `end`; nothing if all do.
 template <class T>
-std::optional<T> lastUpTo(double end, bool includesEnd) {
+std::optional<T> lastUpTo(double end) {
     if constexpr (std::is_floating_point_v<T>) {
-        const T last = std::isinf(end) ? static_cast<T>(end)
-                                       : std::min(static_cast<T>(end), std::numeric_limits<T>::max());
-        return includesEnd ? last : std::nextafter(last, std::numeric_limits<T>::lowest());
+        return static_cast<T>(end);
     } else {
-        const std::optional<T> beyond = firstFrom<T>(includesEnd ? std::nextafter(end, infinity) : end);
+        const std::optional<T> beyond = firstFrom<T>(std::nextafter(end, infinity));
         if (!beyond) return std::numeric_limits<T>::max();
         return *beyond == std::numeric_limits<T>::lowest() ? std::nullopt : std::optional<T>(*beyond - 1);
     }
 }
 
+/// The table of bins.cl for floats.
 template <class T>
-T sampleIn(std::uint64_t bytes) {
-    T sample{};
-    std::memcpy(&sample, &bytes, sizeof(T));
-    return sample;
+std::vector<T> floatStarts(const Binning& binning) {
+    constexpr T greatest = std::numeric_limits<T>::max();
+    const T end = std::min(static_cast<T>(binning.range.max), greatest);
+    std::vector<T> starts(binning.bins + 2, binning.includesEnd ? std::nextafter(end, T{INFINITY}) : end);
+    for (int bin = 0; bin < binning.bins; ++bin)
+        starts[bin] = std::max(static_cast<T>(binning.edge(bin)), -greatest);
+    return starts;
+}
+
+/// The same for integers. What lies beyond every i64 is given as the greatest.
+std::vector<std::int64_t> wholeStarts(const Binning& binning) {
+    const auto startAt = [](double edge) { return firstFrom<std::int64_t>(edge).value_or(INT64_MAX); };
+    const double end = binning.range.max;
+    std::vector<std::int64_t> starts(binning.bins + 2,
+                                     startAt(binning.includesEnd ? std::nextafter(end, infinity) : end));
+    for (int bin = 0; bin < binning.bins; ++bin) starts[bin] = startAt(binning.edge(bin));
+    return starts;
+}
+
+int binOfGreatestI64(const Binning& binning) {
+    const double greatest = highestSample(SampleType::i64);
+    if (binning.range.max < greatest) return -1;
+    int bin = binning.bins - 1;
+    while (bin >= 0 && binning.edge(bin) > greatest) --bin;
+    return bin;
 }
 
 /// Bin i holds the value range.min + i and no other.
@@ -64,10 +84,10 @@ double roundingErrorOf(SampleType type) {
 
 }  // namespace
 
-SampleBounds SampleBounds::of(SampleType type, Range range, bool includesEnd) {
+SampleBounds SampleBounds::of(SampleType type, Range range) {
     return visitSampleType(type, [&]<class T>(T) {
         const std::optional<T> first = firstFrom<T>(range.min);
-        const std::optional<T> last = lastUpTo<T>(range.max, includesEnd);
+        const std::optional<T> last = lastUpTo<T>(range.max);
         const T lowest = first && last ? *first : T{1};
         const T highest = first && last ? *last : T{0};
         SampleBounds bounds;
@@ -101,52 +121,65 @@ BinRule::BinRule(Device& device, SampleType type, std::uint64_t firstKey, int sh
 
 BinRule::BinRule(Device& device, SampleType type, const Binning& binning)
     : BinRule(device, type, 0, 0, binning.bins) {
-    const auto [min, max] = binning.range;
     if (hasBinForEachValue(type, binning)) {
-        layout_.firstKey = static_cast<std::int64_t>(min);
+        layout_.firstKey = static_cast<std::int64_t>(binning.range.min);
         return;
     }
-    visitSampleType(type, [&]<class T>(T) { tabulate<T>(device, binning); });
-
-    // Whole samples would often lie on whole edges, and never do on the halves before them.
-    const bool hasWholeEdges = !isFloat(type) && isWhole(min) && isWhole((max - min) / binning.bins);
-    origin_ = hasWholeEdges ? min - 0.5 : min;
-    scale_ = binning.bins / (max - min);
-
-    // The sample, the origin and the edge are each rounded once, and the position four times.
-    const double magnitude = std::max(std::abs(min), std::abs(max)) + (hasWholeEdges ? 1 : 0);
-    const double doubt =
-        (4 * roundingErrorOf(realType_) + 4 * roundingErrorOf(SampleType::f64)) * magnitude * scale_ +
-        5 * roundingErrorOf(SampleType::f32) * (binning.bins + 1);
-    const bool isTame = magnitude < 1e30 && scale_ < 1e30;
-    method_ = isTame && doubt < 0.45 && bytesPerSample(type) > 1 ? Method::byEstimate : Method::bySearch;
-    layout_.doubt = static_cast<float>(doubt);
+    method_ = fitEstimate(binning) ? Method::byEstimate : Method::bySearch;
+    if (isFloat(type)) {
+        starts_ = type == SampleType::f32 ? device.upload(floatStarts<float>(binning))
+                                          : device.upload(floatStarts<double>(binning));
+        return;
+    }
+    const std::vector<std::int64_t> starts = wholeStarts(binning);
+    if (bytesPerSample(type) <= 2 && fitProduct(starts, scale_)) {
+        method_ = Method::byProduct;
+        return;
+    }
+    layout_.binOfGreatest = binOfGreatestI64(binning);
+    starts_ = device.upload(starts);
 }
 
-template <class T>
-void BinRule::tabulate(Device& device, const Binning& binning) {
-    const Range finite{std::max(binning.range.min, lowestSample(type_)), binning.range.max};
-    counted_ = SampleBounds::of(type_, finite, binning.includesEnd);
-    const T highest = sampleIn<T>(counted_.highest);
+bool BinRule::fitProduct(const std::vector<std::int64_t>& starts, double binsPerValue) {
+    constexpr std::int64_t one = std::int64_t{1} << 32;
+    constexpr std::int64_t farthest = 1 << 20;
+    const std::int64_t first = starts.front();
+    if (first < -farthest || starts.back() > farthest || starts.back() <= first || binsPerValue > 1)
+        return false;
+    const std::int64_t factor = std::min<std::int64_t>(std::llround(binsPerValue * one), one - 1);
 
-    // An estimate may name the edge after the last one.
-    std::vector<T> starts(binning.bins + 2, std::numeric_limits<T>::max());
-    for (int bin = 0; bin < binning.bins; ++bin) {
-        const std::optional<T> start = firstFrom<T>(binning.edge(bin));
-        if (!start) break;
-        starts[bin] = *start;
-        if (*start <= highest) layout_.lastBin = bin;
+    // Each start must reach its bin, and the value before it must not.
+    std::int64_t leastAddend = 0;
+    std::int64_t greatestAddend = one - 1;
+    for (int bin = 1; bin < layout_.bins; ++bin) {
+        const std::int64_t missing = bin * one - (starts[bin] - first) * factor;
+        leastAddend = std::max(leastAddend, missing);
+        greatestAddend = std::min(greatestAddend, missing + factor - 1);
     }
-    starts_ = device.upload(starts);
+    layout_.firstKey = first;
+    layout_.span = starts.back() - 1 - first;
+    layout_.lastBin = layout_.bins - 1;
+    layout_.factor = factor;
+    layout_.addend = leastAddend;
+    return leastAddend <= greatestAddend;
+}
+
+bool BinRule::fitEstimate(const Binning& binning) {
+    const auto [min, max] = binning.range;
+    origin_ = min;
+    scale_ = binning.bins / (max - min);
+    // The sample, the origin and the edge are each rounded once, and the position four times.
+    const double magnitude = std::max(std::abs(min), std::abs(max));
+    const double doubt =
+        4 * (roundingErrorOf(realType_) + roundingErrorOf(SampleType::f64)) * magnitude * scale_ +
+        5 * roundingErrorOf(SampleType::f32) * (binning.bins + 1);
+    layout_.doubt = static_cast<float>(doubt);
+    return doubt < 0.45 && magnitude < 0x1p62 && scale_ < 0x1p62;
 }
 
 void BinRule::addTo(KernelArguments& arguments) const {
     arguments.add(layout_);
     arguments.add(starts_);
-    visitSampleType(type_, [&]<class T>(T) {
-        arguments.add(sampleIn<T>(counted_.lowest));
-        arguments.add(sampleIn<T>(counted_.highest));
-    });
     addSample(arguments, realType_, origin_);
     addSample(arguments, realType_, scale_);
 }

@@ -10,7 +10,7 @@ struct SampleBounds {
     std::uint64_t lowest = 0;
     std::uint64_t highest = 0;
 
-    static SampleBounds of(SampleType type, Range range, bool includesEnd = true);
+    static SampleBounds of(SampleType type, Range range);
 };
 
 /// Equal bins over a range, half-open but for the last, as NumPy's. As there, the edges are rounded to f32
@@ -46,18 +46,22 @@ public:
     void addTo(KernelArguments& arguments) const;
 
 private:
-    enum class Method { byKey, byEstimate, bySearch };
+    enum class Method { byKey, byProduct, byEstimate, bySearch };
 
     struct Layout {
         std::uint64_t firstKey = 0;
         std::int32_t bins = 0;
         std::int32_t keyShift = 0;
-        std::int32_t lastBin = 0;
+        std::uint32_t span = 0;
+        std::uint32_t lastBin = 0;
+        std::uint32_t factor = 0;
+        std::uint32_t addend = 0;
         float doubt = 0;
+        std::uint32_t binOfGreatest = 0;
     };
 
-    template <class T>
-    void tabulate(Device& device, const Binning& binning);
+    bool fitProduct(const std::vector<std::int64_t>& starts, double binsPerValue);
+    bool fitEstimate(const Binning& binning);
 
     SampleType type_;
     /// The kernel's Real.
@@ -65,7 +69,6 @@ private:
     Method method_ = Method::byKey;
     Layout layout_;
     Buffer starts_;
-    SampleBounds counted_;
     double origin_ = 0;
     double scale_ = 0;
 };

@@ -1,6 +1,6 @@
 // Histograms. A group counts in local memory and adds to the totals once, at its end.
 //
-// Each counter has several copies, so that neighbouring work-items, or on a CPU neighbouring samples, do not
+// Each counter has as many copies as fit, so that neighbouring work-items, or on a CPU samples, do not
 // wait for each other whatever the data. Bins that do not fit are cut into windows, one for each row of
 // groups.
 
@@ -13,25 +13,44 @@
 struct Tally {
     Bins bins;
     __local u32* counters;
-    u32 window_start, window_size, copies;
+    u32 window_size, copies;
 };
 
-INLINE void increment(__local u32* counters, u32 copies, u32 slot, int lane) {
-#if GPU_SHAPED
-    atomic_inc(counters + slot * copies);
-#else
-    ++counters[slot * COPIES_ON_CPU + lane % COPIES_ON_CPU];
-#endif
+// What is not counted goes to a spare counter after the window, which costs less than a branch.
+INLINE u32 slot_of(const Tally* tally, Unpacked sample, bool is_chosen) {
+    const u32 slot = COUNTS_VALUES ? (u32)sample : min(bin_of(&tally->bins, sample), tally->window_size);
+    return is_chosen ? slot : tally->window_size;
 }
 
-INLINE void take(Tally* tally, Samples samples, u32 chosen) {
-    EACH_LANE(i) {
-        const u32 slot =
-            COUNTS_VALUES ? (u32)samples[i] : bin_of(&tally->bins, samples[i]) - tally->window_start;
-        if ((chosen >> i & 1) && (COUNTS_VALUES || slot < tally->window_size))
-            increment(tally->counters, tally->copies, slot, i);
-    }
+#if GPU_SHAPED
+
+INLINE void take(Tally* tally, Packed samples, const __global Sample* at, u32 chosen) {
+    u32 slots[LANES];
+    EACH_LANE(i) slots[i] = slot_of(tally, packed_lane(samples, i), chosen >> i & 1);
+    EACH_LANE(i) atomic_inc(tally->counters + slots[i] * tally->copies);
 }
+
+#else
+
+INLINE __local u32* counter_of(const Tally* tally, Sample sample, bool is_chosen, int lane) {
+    return tally->counters + slot_of(tally, sample, is_chosen) * COPIES_ON_CPU + lane % COPIES_ON_CPU;
+}
+
+INLINE void take(Tally* tally, Packed samples, const __global Sample* at, u32 chosen) {
+    const Sample first = at[0];
+    if (chosen != ALL_LANES || ((first != at[LANES / 2]) | (first != at[LANES - 1]))) {
+        EACH_LANE(i) * counter_of(tally, at[i], chosen >> i & 1, i) += 1;
+        return;
+    }
+    // A value that fills most lanes is counted once: a CPU is slow at increments that only often collide.
+    u32 others = 0;
+    _Pragma("clang loop vectorize(enable) unroll(disable)") for (int i = 0; i < LANES; ++i) others |=
+        (u32)(at[i] != first) << i;
+    *counter_of(tally, first, true, 0) += LANES - __builtin_popcount(others);
+    for (; others; others &= others - 1) *counter_of(tally, at[__builtin_ctz(others)], true, 0) += 1;
+}
+
+#endif
 
 INLINE void add_to_total(__global u64* total, u32 count) {
 #if PTX_ARCHITECTURE
@@ -73,10 +92,11 @@ KERNEL count_samples(SELECTION, BIN_RULE, __global u64* totals, const Shares sha
     const u32 window_start = row % shares.windows * shares.window_size;
     u32 window_size = shares.window_size;
     if (!COUNTS_VALUES) window_size = min(window_size, layout.bins - window_start);
-    for (u32 i = item; i < window_size * copies; i += GROUP_SIZE) counters[i] = 0;
+    for (u32 i = item; i < (window_size + 1) * copies; i += GROUP_SIZE) counters[i] = 0;
     group_barrier();
 
-    Tally tally = {BINS_FROM_RULE, counters + (item & (copies - 1)), window_start, window_size, copies};
+    Tally tally = {BINS_FROM_RULE(window_start, COUNTS_VALUES ? layout.bins : window_size),
+                   counters + (item & (copies - 1)), window_size, copies};
     walk(&tally, in_samples, cells > 1 ? part_in_cell(in, shares, cell) : in, mask_samples, mask, spans,
          planes);
     group_barrier();

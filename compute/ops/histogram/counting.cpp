@@ -28,15 +28,19 @@ std::size_t countOfBins(const Selection& selection, const BinRule& rule) {
 
 Counters countersFor(const Device& device, SampleType type, int bins) {
     // A GPU has a copy for each bank, and keeps the rest of its on-chip memory as a cache for the loads.
-    const int mostCopies = device.isGpuShaped() ? 32 : 4;
     const bool countsValues = bytesPerSample(type) == 1;
-    const int wanted = countsValues ? 256 * mostCopies : device.isGpuShaped() ? 1 << 15 : 1 << 17;
+    const int mostCopies = device.isGpuShaped() ? 32 : 4;
+    const int wanted = (countsValues           ? 256 * mostCopies
+                        : device.isGpuShaped() ? 1 << 15
+                                               : 1 << 16) +
+                       mostCopies;
     // OpenCL drivers keep a few bytes for themselves.
     const int capacity = std::min(wanted, device.limits().localMemoryBytes / 4 - 64);
     const int slots = countsValues ? 256 : bins;
-    const int windows = divideUp(slots, capacity);
+    // Each window has a spare counter.
+    const int windows = divideUp(slots, capacity - 1);
     const int windowSize = divideUp(slots, windows);
-    const int copies = static_cast<int>(std::bit_floor<unsigned>(capacity / windowSize));
+    const int copies = static_cast<int>(std::bit_floor<unsigned>(capacity / (windowSize + 1)));
     return {4 * capacity, windows, windowSize, std::min(copies, mostCopies)};
 }
 

@@ -24,16 +24,16 @@ struct Tally {
     Samples least, greatest;
 };
 
-INLINE void take(Tally* tally, Samples samples, u32 chosen) {
+INLINE void take(Tally* tally, Packed samples, const __global Sample* at, u32 chosen) {
     // An infinity becomes NaN, which fails every comparison.
-    if (SAMPLE_IS_FLOAT) samples += samples * (Sample)0;
+    if (SAMPLE_IS_FLOAT) samples += samples * (Packed)0;
     Samples least = tally->least, greatest = tally->greatest;
     EACH_LANE(i) {
-        const Sample low = chosen >> i & 1 ? samples[i] : SAMPLE_MAX;
+        const Sample low = chosen >> i & 1 ? packed_lane(samples, i) : SAMPLE_MAX;
         least[i % KEPT_LANES] = LESSER(least[i % KEPT_LANES], low);
     }
     EACH_LANE(i) {
-        const Sample high = chosen >> i & 1 ? samples[i] : SAMPLE_MIN;
+        const Sample high = chosen >> i & 1 ? packed_lane(samples, i) : SAMPLE_MIN;
         greatest[i % KEPT_LANES] = GREATER(greatest[i % KEPT_LANES], high);
     }
     tally->least = least;

@@ -54,9 +54,8 @@ KernelSpec walkKernel(const Selection& selection, std::string file, std::string 
             .entry = std::move(entry),
             .group = {device.isGpuShaped() ? std::min(largestGroup, itemsPerComputeUnit) : 1},
             .type = type,
-            .lanes = std::min(lanesFor(device, bytesPerSample(type)), 16),
+            .lanes = device.isGpuShaped() ? lanesFor(device, bytesPerSample(type)) : 32,
             .defines = {{"ROWS", rowsPerStrip},
-                        {"STRIP_MULTIPLE", 32},
                         {"HAS_MASK", hasMask},
                         {"MASK_TYPE", nameOf(hasMask ? selection.within->info().type : type)}}};
 }

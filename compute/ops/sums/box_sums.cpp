@@ -41,7 +41,8 @@ void sumBoxes(Device& device, KernelSpec spec, int bytesPerBox, const DeviceImag
     const int lead = roundUp(radius + 1, spec.lanes);
     const int columns = isGpu ? spec.lanes : bytesPerBox <= 8 ? 2560 : 1024;
     spec.group = {isGpu ? groupFor(device.limits(), columns, bytesPerBox, output.width(), 2 * lead) : 1};
-    spec.defines.emplace_back("COLUMNS", columns);
+    const int resident = isGpu ? (bytesPerBox <= 8 ? 1024 : 512) / spec.group.x : 2;
+    spec.defines.insert(spec.defines.end(), {{"COLUMNS", columns}, {"RESIDENT", resident}});
     const int widestStride = roundDown(spec.group.x * columns - lead - radius, spec.lanes);
 
     forEachLaunch(
@@ -50,7 +51,7 @@ void sumBoxes(Device& device, KernelSpec spec, int bytesPerBox, const DeviceImag
             const int across = divideUp(part.x.size(), widestStride);
             const int planes = static_cast<int>(part.planeCount());
             // A band first sums the rows above it, so there are no more than fill the device.
-            const int groups = device.limits().computeUnits * (isGpu ? 1024 / spec.group.x : 2);
+            const int groups = device.limits().computeUnits * resident;
             const int bandLength =
                 std::max(divideUp(part.y.size(), std::max(groups / (across * planes), 1)), 4);
 

@@ -13,7 +13,6 @@ DECLARE_VECTOR(Totals, Total, LANES);
 typedef struct {
     i64 in_step, out_step;
     int length, band_length, bands, tops_pitch;
-    int exclusive;
 } Course;
 
 #define RUNNING_SUM INPUT(Sample, in), OUTPUT(Total, out), const Course course, __global Sum *restrict tops
@@ -35,6 +34,13 @@ INLINE Band band_of_group(RUNNING_SUM) {
     return band;
 }
 #define OWN_BAND band_of_group(in_samples, in, out_samples, out, course, tops)
+
+// Adds to a running sum, and gives what a pixel shows of it.
+INLINE Sum advance(Sum* running, Sum term) {
+    const Sum before = *running;
+    *running = sum_plus(before, term);
+    return EXCLUSIVE ? before : *running;
+}
 
 // Loads come in batches so that several are in flight. Rows past the band repeat its last.
 INLINE void load_batch(Samples* batch, const Band band, i64 step, int x, int first_row) {

@@ -1,5 +1,6 @@
 // The box mean. MEAN_METHOD says how it is summed.
 
+#include "kernels/lanes.cl"
 #include "ops/sums/sum.cl"
 
 #define IN_32_BITS 0
@@ -7,6 +8,7 @@
 #define WITH_OUTLIERS 2
 
 typedef Sample Result;
+#define BOX_IS_EXACT (!SAMPLE_IS_FLOAT)
 
 // What a sum is multiplied by for its mean.
 typedef Real Settings;
@@ -25,8 +27,7 @@ typedef u32 Box;
 #define box_spoils(sample) false
 
 INLINE Result result_of(Box box, Sample centre, Settings scale) {
-    // Adding 1.5 × 2^23 rounds to nearest and leaves the integer in the low bits.
-    const f32 shifted = (SAMPLE_IS_SIGNED ? (f32)(i32)box : (f32)box) * scale + 12582912.0f;
+    const f32 shifted = (SAMPLE_IS_SIGNED ? (f32)(i32)box : (f32)box) * scale + FLOAT_ROUNDER;
     return (Result)REINTERPRET(i32, shifted);
 }
 
@@ -88,7 +89,7 @@ INLINE Result result_of(Box box, Sample centre, Settings settings) {
 
 #include "ops/sums/box.cl"
 
-KERNEL box_mean(BOX_SUMS, const Real scale, __global int* spoilt) {
+RESIDENT_KERNEL(RESIDENT) box_mean(BOX_SUMS, const Real scale, __global int* spoilt) {
     DECLARE_BOX_MEMORY;
     if (!sum_boxes(PASS_BOX_SUMS, scale, running)) atomic_or(spoilt, 1);
 }

@@ -11,10 +11,12 @@ namespace {
 struct Course {
     std::int64_t inStep, outStep;
     std::int32_t length, bandLength, bands, topsPitch;
-    std::int32_t exclusive;
 };
 
+constexpr int rowsDown = 8;
+/// What a Partial of sum.cl can hold, and what sum_across.cl can carry.
 constexpr int longestBandDown = 32768;
+constexpr int mostBatchesAcross = 31;
 
 Region::Axis courseAxis(SumAxis axis) {
     return axis == SumAxis::z ? &Region::slices : axis == SumAxis::t ? &Region::frames : &Region::y;
@@ -25,13 +27,14 @@ std::int64_t stepAlong(const DeviceImage& image, SumAxis axis) {
     return axis == SumAxis::z ? strides.slice : axis == SumAxis::t ? strides.frame : strides.row;
 }
 
-KernelSpec kernelNamed(const std::string& entry, SampleType type, int group, int lanes, int rows) {
+KernelSpec kernelNamed(const std::string& entry, SampleType type, int group, int lanes, int rows,
+                       bool exclusive = false) {
     return {.file = concat("ops/sums/", entry, ".cl"),
             .entry = entry,
             .group = {group},
             .type = type,
             .lanes = lanes,
-            .defines = {{"ROWS", rows}}};
+            .defines = {{"ROWS", rows}, {"EXCLUSIVE", exclusive}}};
 }
 
 /// The kernels for one part of an image, and how they share it.
@@ -43,7 +46,8 @@ public:
           type_(input.type()),
           width_(input.width()),
           sumsAcross_(axis == SumAxis::x || axis == SumAxis::xy),
-          sumsDown_(axis != SumAxis::x) {
+          sumsDown_(axis != SumAxis::x),
+          exclusive_(exclusive) {
         const Interval along = input.region().*courseAxis(axis);
         const Region starts = input.region().with(courseAxis(axis), Interval::at(along.begin));
         rows_ = starts.y.size();
@@ -55,8 +59,7 @@ public:
                    along.size(),
                    bandLength,
                    divideUp(along.size(), bandLength),
-                   roundUp(width_, DeviceImage::columnAlignment),
-                   exclusive};
+                   roundUp(width_, DeviceImage::columnAlignment)};
         if (sumsDown_ && (course_.bands > 1 || !device.isGpuShaped())) {
             tops_ = device.allocate(std::size_t{1} * bytesPerSum(type_) * course_.topsPitch * course_.bands *
                                     rows_ * planes_);
@@ -79,11 +82,12 @@ public:
 private:
     /// A GPU's work-item stores its widest vector.
     int lanes() const { return lanesFor(device_, bytesPerSample(totalTypeOf(type_))); }
-    int batchRows() const { return sumsAcross_ && bytesPerSample(type_) > 2 ? 4 : 8; }
 
-    int groupAcross() const {
-        const int wanted = width_ <= 128 * lanes() ? 64 : sumsDown_ && width_ > 512 * lanes() ? 512 : 256;
-        return std::min(wanted, static_cast<int>(std::bit_floor<unsigned>(device_.limits().maxGroupSize)));
+    /// A run of 32 items for each row of a batch. The widest sums would not fit a small GPU's local memory.
+    int rowsAcross() const {
+        const int wanted = width_ <= 64 * lanes() ? 2 : bytesPerSum(type_) > 8 ? 4 : 8;
+        return std::min(wanted,
+                        static_cast<int>(std::bit_floor<unsigned>(device_.limits().maxGroupSize / 32)));
     }
 
     /// As long as leaves the device enough to do: bands cost a second pass, and a row of tops each.
@@ -91,16 +95,17 @@ private:
         const std::int64_t courses = std::int64_t{rows_} * planes_;
         const std::int64_t units = device_.limits().computeUnits;
         if (!device_.isGpuShaped()) return divideUp(length, static_cast<int>(divideUp(units, courses)));
-        if (!sumsDown_) return batchRows();
+        if (!sumsDown_) return rowsAcross();
 
-        const std::int64_t itemsPerBand = courses * (sumsAcross_ ? groupAcross() : divideUp(width_, lanes()));
-        const int bands = static_cast<int>(std::max<std::int64_t>(1024 * units / itemsPerBand, 1));
-        return std::clamp(roundUp(divideUp(length, bands), batchRows()), 16,
-                          sumsAcross_ ? groupAcross() : longestBandDown);
+        const std::int64_t itemsPerBand =
+            courses * (sumsAcross_ ? 32 * rowsAcross() : divideUp(width_, lanes()));
+        const int bands = static_cast<int>(std::max<std::int64_t>(512 * units / itemsPerBand, 1));
+        return std::clamp(roundUp(divideUp(length, bands), rowsDown), rowsDown,
+                          sumsAcross_ ? mostBatchesAcross * rowsAcross() : longestBandDown);
     }
 
     KernelSpec sweepKernel(bool writesSums) const {
-        KernelSpec spec = kernelNamed("sweep", type_, 1, 2, 1);
+        KernelSpec spec = kernelNamed("sweep", type_, 1, 8, 1, exclusive_ && writesSums);
         spec.defines.insert(spec.defines.end(), {{"SUMS_ACROSS", sumsAcross_ && writesSums},
                                                  {"SUMS_DOWN", sumsDown_},
                                                  {"WRITES_SUMS", writesSums}});
@@ -115,8 +120,9 @@ private:
 
     KernelSpec sumsKernel() const {
         if (!device_.isGpuShaped()) return sweepKernel(true);
-        if (!sumsAcross_) return kernelNamed("sum_down", type_, 64, lanes(), batchRows());
-        KernelSpec spec = kernelNamed("sum_across", type_, groupAcross(), lanes(), batchRows());
+        if (!sumsAcross_) return kernelNamed("sum_down", type_, 64, lanes(), rowsDown, exclusive_);
+        KernelSpec spec =
+            kernelNamed("sum_across", type_, 32 * rowsAcross(), lanes(), rowsAcross(), exclusive_);
         spec.defines.emplace_back("SUMS_DOWN", sumsDown_);
         return spec;
     }
@@ -133,6 +139,7 @@ private:
     int width_;
     bool sumsAcross_;
     bool sumsDown_;
+    bool exclusive_;
     /// A course starts at each row of each of these planes.
     int rows_ = 0;
     int planes_ = 0;

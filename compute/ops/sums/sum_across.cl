@@ -1,76 +1,93 @@
 // On a GPU, running sums along x, and with SUMS_DOWN the summed-area table.
 //
-// A group crosses its band in chunks of GROUP_SIZE × LANES columns. It scans each row of a chunk, and item i
-// carries the total of row i to the next chunk.
+// A group crosses its band in chunks of GROUP_SIZE × LANES columns, ROWS rows at a time. It has a run of 32
+// items for each of those rows, which scans the sums of all the items' vectors in that row.
 
+#define SCAN_WIDTH 32
 #include "kernels/scan.cl"
 #include "ops/sums/course.cl"
 
 DEFINE_SCAN(sums, Sum, sum_plus)
-DEFINE_SCAN(partials, Partial, partial_plus)
 
-// The table's row above the band: the running sums of the band's top. Returns the carry for the next chunk.
-INLINE Sum scan_top(Sum* above, const Band band, int x, bool is_inside, int exclusive, Sum carry,
-                    __local Sum* slots) {
-    Sum own = NO_SUM, total;
-    EACH_LANE(i) {
-        const Sum before = own;
-        if (is_inside && band.index > 0) own = sum_plus(own, band.top[x + i]);
-        above[i] = exclusive ? before : own;
+// The gaps put the entries that a run reads at once into different banks.
+#define entry_at(row, item) ((row) * (GROUP_SIZE + GROUP_SIZE / 16) + (item) + (item) / 16)
+
+// The batch number under which the row above the band is carried.
+#define TOP_BATCH 31
+
+// Replaces each entry by the sum of all before it in its row. Item i of a run keeps the total of its row of
+// batch i in `kept`, and `carries` holds those from before this chunk.
+INLINE void scan_entries(__local Sum* entries, __local Sum* slots, const __local Sum* carries, Sum* kept,
+                         u32 batch) {
+    const u32 row = get_local_id(0) / 32, lane = get_local_id(0) % 32;
+    group_barrier();
+    Sum before[ROWS], own = NO_SUM, total;
+    UNROLL
+    for (int i = 0; i < ROWS; ++i) {
+        before[i] = own;
+        own = sum_plus(own, entries[entry_at(row, lane * ROWS + i)]);
     }
-    const Sum left = sum_plus(carry, sums_before(own, NO_SUM, slots, &total));
-    EACH_LANE(i) above[i] = sum_plus(above[i], left);
-    return sum_plus(carry, total);
+    const Sum left = sum_plus(carries[32 * row + batch], sums_before(own, NO_SUM, slots, &total));
+    UNROLL
+    for (int i = 0; i < ROWS; ++i) entries[entry_at(row, lane * ROWS + i)] = sum_plus(left, before[i]);
+    *kept = sum_plus(*kept, lane == batch ? total : NO_SUM);
+    group_barrier();
 }
 
-// Returns the total of the row's chunk.
-INLINE Partial scan_row(Sum* running, Samples samples, int exclusive, Sum carry, __local Partial* slots) {
-    Partial own = NO_PARTIAL, total, within[LANES];
-    EACH_LANE(i) {
-        const Partial before = own;
-        own = partial_plus(own, partial_of(samples[i]));
-        within[i] = exclusive ? before : own;
-    }
-    const Sum left = sum_plus(carry, sum_of_partial(partials_before(own, NO_PARTIAL, slots, &total)));
-    EACH_LANE(i) running[i] = sum_plus(left, sum_of_partial(within[i]));
-    return total;
+INLINE Sum sum_of_lanes(Samples samples) {
+    Partial sum = partial_of(samples[0]);
+    UNROLL
+    for (int i = 1; i < LANES; ++i) sum = partial_plus(sum, partial_of(samples[i]));
+    return sum_of_partial(sum);
 }
 
-KERNEL sum_across(RUNNING_SUM) {
-    LOCAL_ARRAY Sum slots[SCAN_SLOTS];
+// `above` is the table's previous row, and becomes this one.
+INLINE Totals totals_from(Sum left, Samples samples, Sum* above) {
+    Totals totals;
+    EACH_LANE(i) {
+        Sum sum = advance(&left, sum_of(samples[i]));
+        if (SUMS_DOWN) sum = advance(above + i, sum);
+        totals[i] = total_of(sum);
+    }
+    return totals;
+}
+
+RESIDENT_KERNEL(512 / GROUP_SIZE) sum_across(RUNNING_SUM) {
+    LOCAL_ARRAY Sum entries[entry_at(ROWS, 0)];
     LOCAL_ARRAY Sum carries[GROUP_SIZE];
+    LOCAL_ARRAY Sum slots[SCAN_SLOTS];
     const Band band = OWN_BAND;
-    const int item = get_local_id(0);
+    const u32 item = get_local_id(0);
 
-    Sum top_carry = NO_SUM, own_row_carry = NO_SUM;
+    Sum kept = NO_SUM;
     for (int chunk = 0; chunk < in.width; chunk += GROUP_SIZE * LANES) {
-        carries[item] = own_row_carry;
-        group_barrier();
-        const int x = chunk + item * LANES;
-        const bool is_inside = x < in.width;
-        Sum above[LANES];
-        if (SUMS_DOWN) top_carry = scan_top(above, band, x, is_inside, course.exclusive, top_carry, slots);
+        carries[item] = kept;
+        const bool is_inside = chunk + item * LANES < in.width;
+        const int x = is_inside ? chunk + item * LANES : 0;
+        Samples batch[ROWS];
+        load_batch(batch, band, course.in_step, x, 0);
 
-        for (int y = 0; y < band.rows; y += ROWS) {
-            Samples batch[ROWS];
-            load_batch(batch, band, course.in_step, is_inside ? x : 0, y);
+        Sum above[LANES];
+        if (SUMS_DOWN) {
+            Sum own = NO_SUM;
+            EACH_LANE(i) above[i] = advance(&own, band.index > 0 ? band.top[x + i] : NO_SUM);
             UNROLL
-            for (int row = 0; row < ROWS; ++row) {
-                Sum running[LANES];
-                const Partial total = scan_row(running, batch[row], course.exclusive, carries[y + row],
-                                               (__local Partial*)slots);
-                own_row_carry = sum_plus(own_row_carry, sum_of_partial(item == y + row ? total : NO_PARTIAL));
-                Totals totals;
-                EACH_LANE(i) {
-                    if (SUMS_DOWN) {
-                        const Sum before = above[i];
-                        above[i] = sum_plus(before, running[i]);
-                        running[i] = course.exclusive ? before : above[i];
-                    }
-                    totals[i] = total_of(running[i]);
-                }
-                if (is_inside && y + row < band.rows)
-                    STORE_LANES(Totals, band.to + x + (y + row) * course.out_step, totals);
+            for (int row = 0; row < ROWS; ++row) entries[entry_at(row, item)] = own;
+            scan_entries(entries, slots, carries, &kept, TOP_BATCH);
+            EACH_LANE(i) above[i] = sum_plus(above[i], entries[entry_at(0, item)]);
+        }
+        __global Total* to = band.to + x;
+        for (int y = 0; y < (SUMS_DOWN ? band.rows : 1); y += ROWS) {
+            Samples next[ROWS];
+            if (SUMS_DOWN) load_batch(next, band, course.in_step, x, y + ROWS);
+            UNROLL
+            for (int row = 0; row < ROWS; ++row) entries[entry_at(row, item)] = sum_of_lanes(batch[row]);
+            scan_entries(entries, slots, carries, &kept, y / ROWS);
+            UNROLL
+            for (int row = 0; row < ROWS; ++row, to += course.out_step) {
+                const Totals totals = totals_from(entries[entry_at(row, item)], batch[row], above);
+                if (is_inside && y + row < band.rows) STORE_LANES(Totals, to, totals);
+                if (SUMS_DOWN) batch[row] = next[row];
             }
         }
     }

@@ -15,11 +15,7 @@ KERNEL sum_down(RUNNING_SUM) {
         UNROLL
         for (int row = 0; row < ROWS; ++row) {
             Totals totals;
-            EACH_LANE(i) {
-                const Sum before = sums[i];
-                sums[i] = sum_plus(before, sum_of(batch[row][i]));
-                totals[i] = total_of(course.exclusive ? before : sums[i]);
-            }
+            EACH_LANE(i) totals[i] = total_of(advance(sums + i, sum_of(batch[row][i])));
             if (y + row < band.rows) STORE_LANES(Totals, band.to + x + (y + row) * course.out_step, totals);
         }
     }

@@ -19,11 +19,12 @@ struct Tally {
     Sums sums;
 };
 
-INLINE void take(Tally* tally, Samples samples, u32 chosen) {
+INLINE void take(Tally* tally, Packed samples, const __global Sample* at, u32 chosen) {
     Widest sum = 0, squares = 0;
     EACH_LANE(i) {
-        const Widest distance =
-            (chosen >> i & 1) && !is_missing(samples[i]) ? (Widest)samples[i] - tally->centre : 0;
+        const Widest distance = (chosen >> i & 1) && !is_missing(packed_lane(samples, i))
+                                    ? (Widest)packed_lane(samples, i) - tally->centre
+                                    : 0;
         sum += distance;
         squares += distance * distance;
     }

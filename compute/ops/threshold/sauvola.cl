@@ -29,6 +29,7 @@ INLINE Box no_box() {
     return box;
 }
 #define NO_BOX no_box()
+#define BOX_IS_EXACT false
 #define box_spoils(sample) false
 
 INLINE Box box_plus(Box a, Box b) {
@@ -53,7 +54,8 @@ INLINE Result result_of(Box box, Sample sample, const Settings settings) {
 
 #include "ops/sums/box.cl"
 
-KERNEL sauvola(BOX_SUMS, const Widest centre, const Widest k, const Widest range, int dark) {
+RESIDENT_KERNEL(RESIDENT)
+sauvola(BOX_SUMS, const Widest centre, const Widest k, const Widest range, int dark) {
     DECLARE_BOX_MEMORY;
     const Settings settings = {centre, k, range, dark};
     sum_boxes(PASS_BOX_SUMS, settings, running);
