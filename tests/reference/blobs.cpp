@@ -4,7 +4,7 @@ namespace reticle::test {
 namespace {
 
 Exact blurredAt(const HostImage& image, int x, int y, PlaneIndex plane, double sigma, bool isVolume) {
-    const int radius = static_cast<int>(4 * sigma + 0.5);
+    const int radius = static_cast<int>(std::lround(4 * sigma));
     const int depth = isVolume ? radius : 0;
     Exact sum = 0;
     Exact weights = 0;

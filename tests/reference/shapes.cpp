@@ -132,16 +132,18 @@ std::pair<std::array<double, 3>, double> principalAxesOf(const Voxels& object,
     const auto count = static_cast<Exact>(object.size());
     std::array<std::array<Exact, 3>, 3> matrix{};
     for (int i = 0; i < 9; ++i) {
+        const int a = i / 3;
+        const int b = i % 3;
         Exact sumA = 0;
         Exact sumB = 0;
         Exact products = 0;
         for (const Voxel& v : object) {
-            sumA += v.*axes[i / 3];
-            sumB += v.*axes[i % 3];
-            products += v.*axes[i / 3] * v.*axes[i % 3];
+            sumA += v.*axes[a];
+            sumB += v.*axes[b];
+            products += v.*axes[a] * v.*axes[b];
         }
-        matrix[i / 3][i % 3] = (count * products - sumA * sumB) / (count * count) *
-                               calibration.pixelSize[i / 3] * calibration.pixelSize[i % 3];
+        matrix[a][b] = (count * products - sumA * sumB) / (count * count) * calibration.pixelSize[a] *
+                       calibration.pixelSize[b];
     }
     const auto angleIn = [&](int a, int b) {
         return std::atan2(2 * matrix[a][b], matrix[a][a] - matrix[b][b]) / 2;

@@ -26,7 +26,7 @@ double overlapOf(Sigmas a, Sigmas b) {
         const auto bell = [](int at, double sigma) {
             return at == 0 ? 1 : std::exp(-at * at / (2 * sigma * sigma));
         };
-        const int reach = static_cast<int>(4 * std::max(a.*axis, b.*axis) + 0.5);
+        const int reach = Sigmas{std::max(a.*axis, b.*axis)}.halo().x;
         double sumA = 0;
         double sumB = 0;
         double products = 0;

@@ -105,7 +105,7 @@ double Scales::objectSize() const {
         const double here = detailAt(index);
         const double rise = here - detailAt(index - 1);
         const double fall = here - detailAt(index + 1);
-        if (!(rise > 0 && fall >= 0 && std::isfinite(rise + fall) && here > highest)) continue;
+        if (!std::isfinite(rise + fall) || rise <= 0 || fall < 0 || here <= highest) continue;
         highest = here;
         // The top of the parabola through the three levels.
         size = std::exp2(static_cast<double>(index) + (rise - fall) / (rise + fall) / 2);

@@ -38,7 +38,7 @@ void extendCosts(Device& device, Grid lines, bool alongZ, std::int64_t weight, c
     Grid ofAnchors = lines;
     ofAnchors.height = divideUp(lines.height, band) + 1;
     const Buffer anchors = device.allocate(ofAnchors.items(spec.lanes).x * pairBytes);
-    constexpr int refinement = 4;
+    constexpr int refinement = 8;
     int spacing = 1;
     while (spacing * refinement < ofAnchors.height - 1) spacing *= refinement;
     for (int known = 0; spacing > 0; known = spacing, spacing /= refinement) {

@@ -34,7 +34,7 @@ private:
 };
 
 template <class Getter>
-void ObjectTable::offer(std::string name, std::string family, Getter valueOf) {
+void ObjectTable::offer(std::string name, std::string family, const Getter& valueOf) {
     using Values = std::vector<std::invoke_result_t<Getter, Batch&, std::size_t>>;
     const auto append = [valueOf](Column& column, Batch& batch) {
         auto& values = std::get<Values>(column.values);
@@ -133,12 +133,15 @@ void ObjectTable::keepOnly(std::string_view wanted, std::size_t alwaysKept) {
             return entry.column.name == name || entry.family == name;
         };
         if (std::ranges::none_of(entries_, matches)) {
-            std::vector<std::string> known;
-            for (const Entry& entry : entries_) known.push_back(entry.column.name);
+            std::vector<std::string> known(entries_.size());
+            std::ranges::transform(entries_, known.begin(),
+                                   [](const Entry& entry) { return entry.column.name; });
             throw UsageError(
                 concat("there is no column \"", name, "\" for this image. It has ", join(known, ", ")));
         }
-        kept = std::stable_partition(kept, entries_.end(), matches);
+        for (auto entry = kept; entry != entries_.end(); ++entry) {
+            if (matches(*entry)) std::rotate(kept++, entry, entry + 1);
+        }
     }
     entries_.erase(kept, entries_.end());
 }

@@ -28,7 +28,7 @@ private:
     };
 
     template <class Getter>
-    void offer(std::string name, std::string family, Getter valueOf);
+    void offer(std::string name, std::string family, const Getter& valueOf);
     void offerNames(const Shape& shape, bool isVolume);
     void offerIntensities(const ImageInfo& intensities);
     void offerShapes(bool isVolume);
