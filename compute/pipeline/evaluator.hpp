@@ -34,6 +34,9 @@ public:
     /// Of a step that makes one.
     std::shared_ptr<const Table> table(const NodePtr& node);
 
+    /// Drops a result that will not be wanted again, so that its memory serves the next.
+    void forget(Hash imageKey) { cache_.remove(imageKey); }
+
     /// Nothing for a step that has not been evaluated.
     std::optional<StepReport> report(const NodePtr& node) const;
 

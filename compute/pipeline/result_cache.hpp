@@ -16,6 +16,9 @@ public:
     /// A view of a stored region that contains `region`.
     std::optional<DeviceImage> find(Hash key, const Region& region);
     void store(Hash key, const DeviceImage& image);
+    void remove(Hash key) {
+        entries_.remove_if([&](const Entry& entry) { return entry.key == key; });
+    }
     void clear() { entries_.clear(); }
 
 private:

@@ -75,6 +75,23 @@ StackLayout fittedToPages(StackLayout layout, const SharedFile& file, std::size_
     return layout;
 }
 
+Appearance appearanceOf(const Handle& handle, const Page& page) {
+    const int photometric = handle.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    std::array<const std::uint16_t*, 3> levels{};
+    if (photometric != PHOTOMETRIC_PALETTE || page.bits > 8 ||
+        TIFFGetField(handle.get(), TIFFTAG_COLORMAP, levels.data(), &levels[1], &levels[2]) == 0) {
+        return {.zeroIsWhite = photometric == PHOTOMETRIC_MINISWHITE};
+    }
+    std::vector<std::uint32_t> palette(256);
+    bool isPlainGrey = true;
+    for (std::uint32_t value = 0; value < 1U << page.bits; ++value) {
+        for (const std::uint16_t* primary : levels)
+            palette[value] = palette[value] << 8 | primary[value] >> 8;
+        isPlainGrey = isPlainGrey && palette[value] == value * 0x010101;
+    }
+    return isPlainGrey ? Appearance() : Appearance{.palette = std::move(palette)};
+}
+
 ImageInfo infoOf(const StackLayout& layout, const Page& page, const SharedFile& file) {
     if (std::int64_t{layout.channels} * page.samples > maxChannels) {
         throw FileError(file.path(), concat("has more than the limit of ", maxChannels,
@@ -98,6 +115,7 @@ QByteArray descriptionOf(const Handle& handle) {
 Contents readContents(const SharedFile& file) {
     Handle handle(file);
     const Page first = readPage(handle, 0);
+    const Appearance appearance = appearanceOf(handle, first);
     const QByteArray description = descriptionOf(handle);
     const double xResolution = handle.field<float>(TIFFTAG_XRESOLUTION);
     const double statedY = handle.field<float>(TIFFTAG_YRESOLUTION);
@@ -128,7 +146,9 @@ Contents readContents(const SharedFile& file) {
         layout->pages.resize(pages.size());
         std::iota(layout->pages.begin(), layout->pages.end(), 0);
     }
-    return {infoOf(*layout, first, file), std::move(pages), std::move(layout->pages)};
+    ImageInfo info = infoOf(*layout, first, file);
+    info.appearance = appearance;
+    return {info, std::move(pages), std::move(layout->pages)};
 }
 
 }  // namespace reticle::tiff

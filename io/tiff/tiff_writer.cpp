@@ -35,6 +35,20 @@ int samplesPerPage(const ImageInfo& info) {
     return suitsImageJ || !isImageJType(info.type) ? info.shape.channels : 1;
 }
 
+int greyPhotometric(const ImageInfo& info) {
+    if (info.hasPalette()) return PHOTOMETRIC_PALETTE;
+    return info.showsZeroAsWhite() ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
+}
+
+/// All the reds, then the greens and the blues, in 16 bits.
+std::vector<std::uint64_t> colorMapOf(const std::vector<std::uint32_t>& palette) {
+    std::vector<std::uint64_t> levels;
+    for (const int shift : {16, 8, 0}) {
+        for (const std::uint32_t color : palette) levels.push_back((color >> shift & 255) * 257);
+    }
+    return levels;
+}
+
 std::vector<std::byte> deflated(std::span<const std::byte> bytes) {
     const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
         libdeflate_alloc_compressor(deflateLevel), libdeflate_free_compressor);
@@ -198,7 +212,8 @@ private:
         if (lowestSample(info_.type) < 0)
             setForEachSample(TIFFTAG_SAMPLEFORMAT,
                              isFloat(info_.type) ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_INT);
-        setShort(TIFFTAG_PHOTOMETRIC, samples_ > 1 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
+        setShort(TIFFTAG_PHOTOMETRIC, samples_ > 1 ? PHOTOMETRIC_RGB : greyPhotometric(info_));
+        if (info_.hasPalette()) tags.setShorts(TIFFTAG_COLORMAP, colorMapOf(info_.appearance.palette));
         if (samples_ > 1) setShort(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
         if (samples_ > 3) setShort(TIFFTAG_EXTRASAMPLES, EXTRASAMPLE_UNASSALPHA);
         setShort(TIFFTAG_COMPRESSION, options_.compress ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE);

@@ -261,6 +261,20 @@ private slots:
         }
     }
 
+    void keepsHowValuesAreShown() {
+        std::vector<std::uint32_t> palette(256);
+        for (std::uint32_t value = 0; value < 256; ++value) palette[value] = value << 16 | (255 - value);
+        for (const Appearance& appearance :
+             {Appearance{.zeroIsWhite = true}, Appearance{.palette = palette}}) {
+            const ImagePtr image =
+                makeImage({.shape = {9, 7, 1, 2}, .appearance = appearance}, Content::noise);
+            saveImage(folder_ / "shown.tif", *image, {.overwrite = true});
+            const ImagePtr reopened = load(folder_ / "shown.tif");
+            QVERIFY(reopened->info().appearance == appearance);
+            QCOMPARE(samplesOf(*reopened), samplesOf(*image));
+        }
+    }
+
     void embedsThePipeline() {
         const Pipeline pipeline{parseStep("median radius=2 id=größe"), parseStep("sobel input=größe")};
         const ImagePtr image = makeImage({{2, 2}}, Content::noise);
