@@ -181,7 +181,11 @@ public:
 
     void write(Memory memory, std::span<const std::byte> bytes) override {
         if (bytes.empty()) return;
-        check(queue_.enqueueWriteBuffer(bufferOf(memory), CL_TRUE, 0, bytes.size(), bytes.data()),
+        // Copying a small table costs less than waiting for the queue to drain.
+        constexpr std::size_t largestCopied = 64 << 10;
+        const bool waits = bytes.size() > largestCopied;
+        if (!waits) bytes = queuedWrites_.emplace_back(bytes.begin(), bytes.end());
+        check(queue_.enqueueWriteBuffer(bufferOf(memory), waits, 0, bytes.size(), bytes.data()),
               "write to the device");
     }
 
@@ -252,7 +256,10 @@ public:
         return text;
     }
 
-    void finish() override { check(queue_.finish(), "finish its work"); }
+    void finish() override {
+        check(queue_.finish(), "finish its work");
+        queuedWrites_.clear();
+    }
 
     double time(const std::function<void()>& work) override {
         finish();
@@ -306,6 +313,7 @@ private:
     cl::Context context_;
     cl::CommandQueue queue_;
     std::array<Staging, stagingSlots> staging_;
+    std::vector<std::vector<std::byte>> queuedWrites_;
 };
 
 std::vector<DeviceInfo> listDevices() {
