@@ -61,14 +61,16 @@ Cases onShape(const std::vector<std::string>& steps, const std::vector<SampleTyp
 
 /// Selection networks, but for the images with NaN.
 Cases smallWindows() {
-    return joined({casesFor({"median radius=1"}, everyType, Content::extremes),
-                   casesFor({"median radius=2 border=mirror"}, fastTypes),
-                   casesFor({"median radius=3 border=zero", "median radius=0", "median radius=1 radius_z=1",
-                             "median radius=2.5 shape=disk percentile=20"},
-                            {u16}),
-                   casesFor({"median radius=4 radius_y=0 percentile=100"}, {u8}),
-                   onShape({"median radius=0", "median radius=1 radius_y=0 radius_z=1 shape=disk"}, {f32},
-                           {37, 9, 1, 3}, {Content::missing})});
+    return joined(
+        {casesFor({"median radius=1"}, everyType, Content::extremes),
+         casesFor({"median radius=2 border=mirror"}, fastTypes),
+         onShape({"median radius=3 shape=disk"}, {u8, i16, u32, i64}, {67, 19}, {Content::extremes}),
+         casesFor({"median radius=3 border=zero", "median radius=0", "median radius=1 radius_z=1",
+                   "median radius=2.5 shape=disk percentile=20"},
+                  {u16}),
+         casesFor({"median radius=4 radius_y=0 percentile=100"}, {u8}),
+         onShape({"median radius=0", "median radius=1 radius_y=0 radius_z=1 shape=disk"}, {f32},
+                 {37, 9, 1, 3}, {Content::missing})});
 }
 
 /// Bit planes of each capacity on a GPU, and sliding on a CPU.

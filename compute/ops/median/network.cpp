@@ -15,6 +15,14 @@ std::string runsOf(const Footprint& footprint) {
     return text;
 }
 
+int lanesOf(const Device& device, int cells, int sampleBytes) {
+    if (!device.isGpuShaped()) return lanesFor(device, sampleBytes);
+    // Small windows wait for memory, so wide loads pay. Large ones wait for min and max, which only the
+    // newest GPUs take of a pair in one instruction.
+    const bool packsPairs = sampleBytes <= 2 && (cells <= 25 || device.limits().ptxArchitecture >= 90);
+    return (cells <= 9 ? 4 : 1) * (packsPairs ? 2 : 1);
+}
+
 }  // namespace
 
 bool tryNetwork(Device& device, const RankFilter& filter, const DeviceImage& input,
@@ -23,15 +31,13 @@ bool tryNetwork(Device& device, const RankFilter& filter, const DeviceImage& inp
     if (filter.skipsNaN || cells > maxCells) return false;
 
     const int rank = filter.rankAmong(cells);
-    const int sampleBytes = bytesPerSample(input.type());
     // More rows share more of their work, but need more registers and take longer to compile.
     const int rows = cells <= 49 ? 8 : 4;
-    const int gpuLanes = (cells <= 9 ? 4 : 1) * (sampleBytes <= 2 ? 2 : 1);
     const KernelSpec spec{.file = "ops/median/network.cl",
                           .entry = "select_by_network",
                           .group = stripGroup(device),
                           .type = input.type(),
-                          .lanes = device.isGpuShaped() ? gpuLanes : lanesFor(device, sampleBytes),
+                          .lanes = lanesOf(device, cells, bytesPerSample(input.type())),
                           .defines = {{"ROWS", rows},
                                       {"RADIUS_Y", filter.footprint.halo().y},
                                       {"RUNS", runsOf(filter.footprint)},
