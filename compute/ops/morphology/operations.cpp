@@ -83,7 +83,7 @@ Window windowOf(const Arguments& arguments, const ImageInfo& input) {
 }
 
 template <Recipe recipe>
-Operation morphology(std::string name, std::string title, std::string help,
+Operation morphology(const char* name, const char* title, const char* help,
                      std::vector<std::string> keywords) {
     std::vector<Parameter> parameters = radiusParameters(1);
     parameters.back().help += " 3D labels then take the radius.";
@@ -99,10 +99,10 @@ Operation morphology(std::string name, std::string title, std::string help,
                           .advanced = true});
     keywords.emplace_back("morphology");
     return {
-        .name = std::move(name),
-        .title = std::move(title),
+        .name = name,
+        .title = title,
         .category = "Morphology",
-        .help = std::move(help),
+        .help = help,
         .keywords = std::move(keywords),
         .parameters = std::move(parameters),
         .bind = [](const Arguments& arguments, std::span<const ImageInfo> inputs) -> std::unique_ptr<Stage> {

@@ -167,8 +167,9 @@ private:
     }
 
     void bin(Device& device, int factor, const DeviceImage& input, const DeviceImage& output) const {
-        const int lanes = device.isGpuShaped() ? std::min(lanesFor(device, bytesPerSample(input.type())), 8)
-                                               : lanesFor(device, sumBytes(device, input.type()));
+        // Neighbours on a GPU should read no more than 32 bytes apart.
+        const int gpuLanes = std::clamp(32 / (factor > 2 ? 4 : 2) / bytesPerSample(input.type()), 2, 8);
+        const int lanes = device.isGpuShaped() ? gpuLanes : lanesFor(device, sumBytes(device, input.type()));
         const KernelSpec spec{.file = "ops/warps/bin.cl",
                               .entry = "bin",
                               .group = stripGroup(device),

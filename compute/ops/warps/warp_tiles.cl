@@ -72,9 +72,8 @@ INLINE void copy_source(const __global Sample* image, int image_pitch, const Box
         to += GROUP_Y * out.pitch;                                                 \
     }
 
-#define UNROLL_BY_4 _Pragma("unroll 4")
 #if IS_PROJECTIVE
-#define UNROLL_IF_SHORT UNROLL_BY_4
+#define UNROLL_IF_SHORT _Pragma("unroll 2")
 #else
 #define UNROLL_IF_SHORT UNROLL
 #endif
@@ -119,9 +118,9 @@ KERNEL warp_tiles(INPUT(Sample, in), OUTPUT(Sample, out), const Mapping map,
     if (fits && is_all_valid && rows == TILE_ROWS) {
         SET_OWN_PIXELS(UNROLL_IF_SHORT, TILE_ROWS, FROM_COPY)
     } else if (is_bounded && (wanted.left >= wanted.right || wanted.top >= wanted.bottom)) {
-        SET_OWN_PIXELS(UNROLL_BY_4, own_rows, fill)
+        SET_OWN_PIXELS(, own_rows, fill)
     } else if (fits) {
-        SET_OWN_PIXELS(UNROLL_BY_4, own_rows, is_valid(at, spans, out) ? FROM_COPY : fill)
+        SET_OWN_PIXELS(NO_UNROLL, own_rows, is_valid(at, spans, out) ? FROM_COPY : fill)
     } else {
         SET_OWN_PIXELS(NO_UNROLL, own_rows,
                        is_valid(at, spans, out) ? warped_sample(map, at, image, in) : fill)
