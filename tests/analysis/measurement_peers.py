@@ -25,7 +25,7 @@ RETICLE = sys.argv.pop(1)
 IMAGEJ = Path("/usr/share/java/ij.jar")
 
 
-def blotches(shape, sigma):
+def blotches(shape: tuple[int, ...], sigma: float) -> np.ndarray:
     """Smoothed noise. Its bright parts are ragged objects, with holes and diagonal contacts."""
     noise = np.random.default_rng(3).random(shape)
     smooth = ndimage.gaussian_filter(noise, sigma) + 0.04 * noise
@@ -35,32 +35,32 @@ def blotches(shape, sigma):
 class Peers(unittest.TestCase):
     threshold = ("-s", "threshold method=manual min=20400")
 
-    def setUp(self):
+    def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def save(self, image):
+    def save(self, image: np.ndarray) -> Path:
         tifffile.imwrite(self.folder / "in.tif", image, photometric="minisblack")
         return self.folder / "in.tif"
 
-    def run_reticle(self, *arguments):
+    def run_reticle(self, *arguments: object) -> None:
         subprocess.run([RETICLE, "run", *map(str, arguments), "--overwrite"], check=True)
 
-    def image_of(self, *arguments):
+    def image_of(self, *arguments: object) -> np.ndarray:
         self.run_reticle(*arguments, "-o", self.folder / "out.tif")
         return tifffile.imread(self.folder / "out.tif")
 
-    def table_of(self, *arguments):
+    def table_of(self, *arguments: object) -> dict[str, np.ndarray]:
         self.run_reticle(*arguments, "--table", self.folder / "out.csv")
         with (self.folder / "out.csv").open(encoding="utf-8-sig") as file:
             rows = list(csv.DictReader(file))
         return {name: np.array([float(row[name]) for row in rows]) for name in rows[0] if name != "unit"}
 
-    def assert_columns(self, table, regions, getters):
+    def assert_columns(self, table: dict[str, np.ndarray], regions: list, getters: dict) -> None:
         for name, getter in getters.items():
             expected = [getter(region) for region in regions]
             np.testing.assert_allclose(table[name], expected, rtol=1e-9, atol=1e-5, err_msg=name)
 
-    def test_images_equal_scipy(self):
+    def test_images_equal_scipy(self) -> None:
         for shape in [(300, 411), (24, 70, 90)]:
             image = blotches(shape, 2)
             mask = image >= 20400
@@ -74,7 +74,7 @@ class Peers(unittest.TestCase):
                 found = self.image_of(self.save(image), *self.threshold, "-s", f"{step} volume=true")
                 np.testing.assert_array_equal(found, wanted, err_msg=step)
 
-    def test_measurements_agree_with_scikit_image(self):
+    def test_measurements_agree_with_scikit_image(self) -> None:
         image = blotches((300, 411), 2)
         table = self.table_of(self.save(image), *self.threshold, "-s", "measure")
         regions = measure.regionprops(measure.label(image >= 20400), image)
@@ -101,7 +101,7 @@ class Peers(unittest.TestCase):
         has_direction = (table["major"] > table["minor"] + 1e-6) & (abs(abs(table["angle"]) - 45) > 1e-6)
         np.testing.assert_allclose(np.sin(turns[has_direction]), 0, atol=1e-6)
 
-    def test_volumes_agree_with_scikit_image(self):
+    def test_volumes_agree_with_scikit_image(self) -> None:
         image = blotches((24, 70, 90), 1.5)
         steps = ["-s", "label volume=true connectivity=6", "-s", "measure"]
         table = self.table_of(self.save(image), *self.threshold, *steps)
@@ -115,7 +115,7 @@ class Peers(unittest.TestCase):
         self.assert_columns(table, regions, getters)
 
     @unittest.skipUnless(IMAGEJ.exists() and shutil.which("javac"), "install imagej and default-jdk-headless")
-    def test_outlines_agree_with_imagej(self):
+    def test_outlines_agree_with_imagej(self) -> None:
         mask = ndimage.binary_fill_holes(blotches((300, 411), 2) >= 20400)
         path = self.save(mask.astype("uint8") * 255)
         for width, height in [(1, 1), (0.5, 0.8)]:
@@ -127,7 +127,7 @@ class Peers(unittest.TestCase):
                 np.testing.assert_allclose(table[name], expected, rtol=1e-9, err_msg=name)
 
     @unittest.skipUnless(os.environ.get("RETICLE_TEST_DATA"), "RETICLE_TEST_DATA is not set")
-    def test_counts_in_one_channel_and_measures_another(self):
+    def test_counts_in_one_channel_and_measures_another(self) -> None:
         path = Path(os.environ["RETICLE_TEST_DATA"]) / "real/bbbc022_3ch_16bit_imagej.tif"
         arguments = [path, "-p", "count-nuclei", "--channel", 1]
         labels = self.image_of(*arguments)

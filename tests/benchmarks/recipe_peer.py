@@ -21,7 +21,7 @@ PROPERTIES = [
 ]
 
 
-def count_nuclei(image, size):
+def count_nuclei(image: np.ndarray, size: float) -> int:
     floats = image.astype("float32")
     fine, coarse = (ndimage.gaussian_filter(floats, sigma, mode="nearest") for sigma in (size / 14, 0.7 * size))
     blobs = np.maximum(fine - coarse, 0)
@@ -33,10 +33,10 @@ def count_nuclei(image, size):
     return len(measure.regionprops_table(labels, image, PROPERTIES)["label"])
 
 
-def main(bench, device, path):
+def main(bench: str, device: str, path: str) -> None:
     report = subprocess.check_output([bench, device, path], text=True)
-    ours = float(re.search(r"total +([\d.]+)", report)[1])
-    size = float(re.search(r"size=([\d.]+)", report)[1])
+    ours = float(re.findall(r"total +([\d.]+)", report)[0])
+    size = float(re.findall(r"size=([\d.]+)", report)[0])
 
     tile = tifffile.imread(path)
     image = np.pad(tile, [(0, max(SIDE - side, 0)) for side in tile.shape], "symmetric")[:SIDE, :SIDE]
