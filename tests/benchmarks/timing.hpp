@@ -10,13 +10,13 @@ namespace reticle::bench {
 using Clock = std::function<double(const std::function<void()>& work)>;
 
 /// The median time of one call after a warm-up. Short calls are queued in batches, so that the device never
-/// waits for the host; long ones are repeated less.
+/// waits for the host. A call of over half a second is timed once, so compile its kernels beforehand.
 inline double medianSeconds(const Clock& clock, const std::function<void()>& work) {
     constexpr double batchSeconds = 2e-3;
     constexpr double totalSeconds = 0.25;
 
-    clock(work);
-    const double estimate = std::max(clock(work), 1e-6);
+    double estimate = clock(work);
+    if (estimate < 2 * totalSeconds) estimate = std::max(clock(work), 1e-6);
     if (estimate > totalSeconds) return estimate;
 
     const int batch = std::clamp(static_cast<int>(batchSeconds / estimate), 1, 20);
