@@ -101,7 +101,7 @@ Expectation threshold(const Arguments& arguments, const Inputs& inputs) {
     const ImageInfo info = input->info();
     const int channel = static_cast<int>(arguments.numberUnlessAuto("channel").value_or(1)) - 1;
     const Region stack = info.region().with(&Region::channels, Interval::at(channel));
-    const std::string method = arguments.text("method");
+    const std::string& method = arguments.text("method");
     const bool perPlane = arguments.text("per") == "plane";
     const Range range = bytesPerSample(info.type) <= 2
                             ? Range{lowestSample(info.type), highestSample(info.type)}
@@ -142,6 +142,7 @@ Cases thresholdCases() {
          casesFor({"threshold channel=1 method=li max=200"}, {u8, u16}, Content::scene),
          {{"threshold", {{203, 75}, u16}},
           {"threshold", {{203, 75}, i32}},
+          {"threshold per=plane", {{20, 10, 1, 70}, u16}},
           {"threshold method=manual min=0", {{203, 75}, i64}, Content::extremes},
           {"threshold channel=2", {{90, 40, 3, 2}, u8}, Content::scene},
           {"threshold channel=2 method=sauvola radius=40 k=0.1 dark=true", {{90, 40, 3}, u8}, Content::scene},
@@ -195,6 +196,7 @@ Cases statisticsCases() {
                    casesFor({"statistics per=plane"}, {u16, f32}, Content::scene),
                    {{"statistics", {{1100, 260}, f32}, Content::sparse},
                     {"statistics", {{203, 75}, i32}, Content::extremes},
+                    {"statistics per=plane", {{90, 40, 1, 3}, u8}, Content::scene, bright},
                     {"statistics", turnedImage({203, 75}, f32)},
                     {"statistics", {{203, 75}, u8}, Content::scene, bright},
                     {"statistics input=source within=bright", {{203, 75, 2, 3}, u16}, Content::scene, bright},
@@ -207,7 +209,7 @@ Cases statisticsCases() {
 }
 
 Expectation math(const Arguments& arguments, const Inputs& inputs) {
-    const std::string operation = arguments.text("operation");
+    const std::string& operation = arguments.text("operation");
     const auto isMask = [](const ImagePtr& image) { return image->info().kind == ImageKind::mask; };
     const auto at = [=](int x, int y, PlaneIndex plane) -> Exact {
         const Exact a = sampleAt(*inputs.front(), x, y, plane);

@@ -117,7 +117,7 @@ double Binning::edge(int index) const {
 }
 
 BinRule::BinRule(Device& device, SampleType type, std::uint64_t firstKey, int shift, int bins)
-    : type_(type), realType_(realTypeFor(device, type)), layout_{firstKey, bins, shift} {}
+    : realType_(realTypeFor(device, type)), layout_{firstKey, bins, shift} {}
 
 BinRule::BinRule(Device& device, SampleType type, const Binning& binning)
     : BinRule(device, type, 0, 0, binning.bins) {

@@ -63,7 +63,6 @@ private:
     bool fitProduct(const std::vector<std::int64_t>& starts, double binsPerValue);
     bool fitEstimate(const Binning& binning);
 
-    SampleType type_;
     /// The kernel's Real.
     SampleType realType_;
     Method method_ = Method::byKey;

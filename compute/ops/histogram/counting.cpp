@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "compute/base/arithmetic.hpp"
+#include "compute/image/tiling.hpp"
 
 namespace reticle {
 namespace {
@@ -73,6 +74,12 @@ std::vector<std::int64_t> countSamples(const LazyImage& image, const Region& reg
 std::vector<std::int64_t> countSamples(const Selection& selection, const BinRule& rule) {
     return selection.image.device().download<std::int64_t>(countOnDevice(selection, rule),
                                                            countOfBins(selection, rule));
+}
+
+void forEachRunOfPlanes(const Region& planes, std::int64_t binsPerPlane,
+                        const std::function<void(const Region&)>& visit) {
+    const auto fits = [&](const Region& run) { return run.planeCount() * binsPerPlane <= 1 << 22; };
+    forEachPiece(planes, {planes.x.end, planes.y.end}, fits, visit);
 }
 
 Buffer countOnDevice(const LazyImage& image, const Region& region, const Binning& binning) {

@@ -19,6 +19,10 @@ std::vector<std::int64_t> countSamples(const LazyImage& image, const Region& reg
 /// The bins of each cell of each result.
 std::vector<std::int64_t> countSamples(const Selection& selection, const BinRule& rule);
 
+/// Cuts whole planes into runs, in storage order, whose counts take little memory.
+void forEachRunOfPlanes(const Region& planes, std::int64_t binsPerPlane,
+                        const std::function<void(const Region&)>& visit);
+
 /// Leaves the 64-bit counts on the device, and does not wait for them.
 Buffer countOnDevice(const LazyImage& image, const Region& region, const Binning& binning);
 Buffer countOnDevice(const Selection& selection, const BinRule& rule);

@@ -1,6 +1,5 @@
 #include "compute/ops/histogram/equalize.hpp"
 
-#include "compute/image/tiling.hpp"
 #include "compute/kernels/launching.hpp"
 #include "compute/kernels/pixels.hpp"
 #include "compute/ops/histogram/counting.hpp"
@@ -93,11 +92,8 @@ private:
             // Unused values change nothing, so planes can share their bins and their launches.
             const Binning binning = Binning::forData(
                 type, type == SampleType::u8 ? ofType : sampleRange(image, planes).value_or(ofType));
-            const auto fits = [&](const Region& part) {
-                return part.planeCount() * cells_.x * cells_.y * binning.bins <= 1 << 22;
-            };
-            forEachPiece(planes, {info().shape.width, info().shape.height}, fits,
-                         [&](const Region& part) { visit(curvesOf(image, part, binning, ofType)); });
+            forEachRunOfPlanes(planes, std::int64_t{binning.bins} * cells_.x * cells_.y,
+                               [&](const Region& part) { visit(curvesOf(image, part, binning, ofType)); });
             return;
         }
         const std::vector<std::optional<Range>> ranges = sampleRanges({image, planes, true});

@@ -18,6 +18,10 @@ struct Selection {
     Extent cells;
 
     int cellCount() const { return cells.x * cells.y; }
+    /// What one result is taken over.
+    Selection part(int result) const {
+        return {image, perPlane ? region.with(region.plane(result)) : region, false, within};
+    }
     int resultCount() const { return perPlane ? static_cast<int>(region.planeCount()) : 1; }
 };
 

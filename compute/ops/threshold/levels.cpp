@@ -32,32 +32,53 @@ std::size_t edgeAt(const Distribution& distribution, double level) {
         std::clamp(bin + 1, 1.0, static_cast<double>(distribution.counts.size()) - 1));
 }
 
+Distribution ofValues(std::span<const std::int64_t> counts, double first) {
+    while (!counts.empty() && counts.back() == 0) counts = counts.first(counts.size() - 1);
+    for (; !counts.empty() && counts.front() == 0; ++first) counts = counts.subspan(1);
+    return {{counts.begin(), counts.end()}, first, 1, first, true};
+}
+
+Distribution ofWideSamples(const Selection& selection, Range range, int bins) {
+    const SampleType type = selection.image.info().type;
+    const auto count = [&](const Binning& binning) {
+        return countSamples(selection, BinRule(selection.image.device(), type, binning));
+    };
+    const double span = range.max - range.min;
+    if (!isFloat(type) && span < 1 << 16 && std::abs(range.min) < 0x1p52)
+        return ofValues(count({static_cast<int>(span) + 1, {range.min, range.max + 1}, false}), range.min);
+
+    // Where edges round to one sample, the first bins stay empty.
+    const Binning binning = Binning::over(range, span > 0 ? bins : 1);
+    Distribution used = ofValues(count(binning), 0);
+    const double step = (binning.range.max / 2 - binning.range.min / 2) / binning.bins * 2;
+    return {std::move(used.counts), binning.edge(static_cast<int>(used.first)) + step / 2, step, range.min};
+}
+
 }  // namespace
 
-std::optional<Distribution> distributionOf(const Selection& selection, int bins) {
+void forEachDistribution(const Selection& selection, int bins,
+                         const std::function<void(const Distribution&)>& visit) {
     const SampleType type = selection.image.info().type;
-    // Counting all values of a byte costs no more than finding their range.
-    const std::optional<Range> range =
-        type == SampleType::u8 ? Range{0, 255} : sampleRanges(selection).front();
-    if (!range) return std::nullopt;
-
-    const double span = range->max - range->min;
-    const bool isDiscrete = !isFloat(type) && span < 1 << 16 && std::abs(range->min) < 0x1p52;
-    Binning binning = Binning::over(*range, span > 0 ? bins : 1);
-    if (isDiscrete) binning = {static_cast<int>(span) + 1, {range->min, range->max + 1}, false};
-    std::vector<std::int64_t> counts =
-        countSamples(selection, BinRule(selection.image.device(), type, binning));
-
-    while (!counts.empty() && counts.back() == 0) counts.pop_back();
-    if (counts.empty()) return std::nullopt;
-    const auto firstUsed = std::ranges::find_if(counts, [](std::int64_t count) { return count > 0; });
-    const int skipped = static_cast<int>(firstUsed - counts.begin());
-    counts.erase(counts.begin(), firstUsed);
-
-    const double start = binning.edge(skipped);
-    if (isDiscrete) return Distribution{std::move(counts), start, 1, start, true};
-    const double step = (binning.range.max / 2 - binning.range.min / 2) / binning.bins * 2;
-    return Distribution{std::move(counts), start + step / 2, step, range->min};
+    if (bytesPerSample(type) > 2) {
+        const std::vector<std::optional<Range>> ranges = sampleRanges(selection);
+        for (int result = 0; result < std::ssize(ranges); ++result)
+            visit(ranges[result] ? ofWideSamples(selection.part(result), *ranges[result], bins)
+                                 : Distribution{});
+        return;
+    }
+    // Planes share their bins and so their launches. Counting all values of a byte costs less than a range.
+    Selection run = selection;
+    run.perPlane = false;
+    const Binning values = Binning::forData(
+        type, type == SampleType::u8 ? Range{0, 255} : sampleRanges(run).front().value_or(Range{0, 0}));
+    const BinRule rule(selection.image.device(), type, values);
+    run.perPlane = selection.perPlane;
+    forEachRunOfPlanes(selection.region, selection.perPlane ? values.bins : 0, [&](const Region& planes) {
+        run.region = planes;
+        const std::vector<std::int64_t> counts = countSamples(run, rule);
+        for (std::size_t first = 0; first < counts.size(); first += values.bins)
+            visit(ofValues(std::span(counts).subspan(first, values.bins), values.range.min));
+    });
 }
 
 Moments momentsOf(const Distribution& distribution, std::size_t begin, std::size_t end) {

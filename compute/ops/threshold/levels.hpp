@@ -17,8 +17,10 @@ struct Distribution {
     double valueOf(std::size_t bin) const { return first + static_cast<double>(bin) * step; }
 };
 
-/// A bin for each value of integers that span at most 65,536, and otherwise `bins`. Nothing without samples.
-std::optional<Distribution> distributionOf(const Selection& selection, int bins);
+/// Visits that of each result in turn, with a bin for each value of integers that span at most 65,536, and
+/// otherwise `bins`. A result without samples has no counts.
+void forEachDistribution(const Selection& selection, int bins,
+                         const std::function<void(const Distribution&)>& visit);
 
 /// Of the samples in a run of bins.
 struct Moments {

@@ -14,9 +14,9 @@ Column columnOf(std::string name, const std::vector<Summary>& summaries, T Summa
     return {std::move(name), std::move(values)};
 }
 
-double nonZeroFraction(const Selection& selection, std::int64_t count) {
-    const BinRule zero(selection.image.device(), selection.image.info().type, {1, {0, 1}, false});
-    return static_cast<double>(count - countSamples(selection, zero).front()) / static_cast<double>(count);
+std::vector<std::int64_t> countZeros(const Selection& selection) {
+    return countSamples(selection,
+                        BinRule(selection.image.device(), selection.image.info().type, {1, {0, 1}, false}));
 }
 
 class Statistics final : public Stage {
@@ -30,18 +30,21 @@ public:
         const bool hasObjects = info().kind != ImageKind::intensity;
         std::vector<PlaneIndex> planes;
         std::vector<Summary> summaries;
-        std::vector<double> fractions;
+        std::vector<std::int64_t> zeros;
         for (int channel = 0; channel < info().dataChannels().end; ++channel) {
-            const Region whole = info().region().with(&Region::channels, Interval::at(channel));
-            for (int index = 0; index < (perPlane_ ? whole.planeCount() : 1); ++index) {
-                planes.push_back(whole.plane(index));
-                const Selection selection{.image = *inputs.front(),
-                                          .region = perPlane_ ? whole.with(planes.back()) : whole,
-                                          .within = inputs.size() > 1 ? inputs.back() : nullptr};
-                summaries.push_back(summarize(selection));
-                if (hasObjects) fractions.push_back(nonZeroFraction(selection, summaries.back().count));
-            }
+            const Selection selection{*inputs.front(),
+                                      info().region().with(&Region::channels, Interval::at(channel)),
+                                      perPlane_, inputs.size() > 1 ? inputs.back() : nullptr};
+            for (int result = 0; result < selection.resultCount(); ++result)
+                planes.push_back(selection.region.plane(result));
+            std::ranges::copy(summarize(selection), std::back_inserter(summaries));
+            if (hasObjects) std::ranges::copy(countZeros(selection), std::back_inserter(zeros));
         }
+        std::vector<double> fractions(zeros.size());
+        for (std::size_t row = 0; row < zeros.size(); ++row)
+            fractions[row] = static_cast<double>(summaries[row].count - zeros[row]) /
+                             static_cast<double>(summaries[row].count);
+
         Table table{planeColumns(info().shape, perPlane_, planes, 1)};
         table.columns.insert(
             table.columns.end(),

@@ -97,22 +97,31 @@ Summary summarizeWide(const Selection& selection) {
     return summary;
 }
 
-}  // namespace
-
-Summary summarize(const Selection& selection) {
-    if (bytesPerSample(selection.image.info().type) > 2) return summarizeWide(selection);
-
-    const std::optional<Distribution> values = distributionOf(selection, 0);
-    if (!values) return {};
-    const Moments moments = momentsOf(*values, 0, values->counts.size());
+Summary summarizeValues(const Distribution& values) {
+    if (values.counts.empty()) return {};
+    const Moments moments = momentsOf(values, 0, values.counts.size());
     const auto count = static_cast<std::int64_t>(moments.count);
     return {
         count,
         moments.mean,
         std::sqrt(moments.variance),
-        values->first,
-        values->valueOf(values->counts.size() - 1),
-        medianOf(count, [&](std::int64_t rank) { return values->valueOf(binOfRank(values->counts, rank)); })};
+        values.first,
+        values.valueOf(values.counts.size() - 1),
+        medianOf(count, [&](std::int64_t rank) { return values.valueOf(binOfRank(values.counts, rank)); })};
+}
+
+}  // namespace
+
+std::vector<Summary> summarize(const Selection& selection) {
+    std::vector<Summary> summaries;
+    if (bytesPerSample(selection.image.info().type) <= 2) {
+        forEachDistribution(
+            selection, 0, [&](const Distribution& values) { summaries.push_back(summarizeValues(values)); });
+    } else {
+        for (int result = 0; result < selection.resultCount(); ++result)
+            summaries.push_back(summarizeWide(selection.part(result)));
+    }
+    return summaries;
 }
 
 }  // namespace reticle

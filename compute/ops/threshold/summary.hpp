@@ -16,7 +16,7 @@ struct Summary {
     double median = NAN;
 };
 
-/// For a selection with one result.
-Summary summarize(const Selection& selection);
+/// One for each result.
+std::vector<Summary> summarize(const Selection& selection);
 
 }  // namespace reticle

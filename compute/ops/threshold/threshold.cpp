@@ -58,11 +58,19 @@ public:
         const Region stack = inChannel(info().region());
         if (method_ == Method::sauvola) findSauvolaRange(image, stack);
 
-        std::vector<Decision> found;
-        for (int index = 0; index < (perPlane_ ? stack.planeCount() : 1); ++index) {
-            decisions_.push_back(decide({image, perPlane_ ? stack.with(stack.plane(index)) : stack}));
-            if (decisions_.back().level) found.push_back(decisions_.back());
+        const Selection selection{image, stack, perPlane_};
+        if (needsHistogram()) {
+            // scikit-image takes floats in 256 bins, but for Li's method as they are.
+            const int bins = isFloat(input_.type) && method_ != Method::li ? 256 : 1 << 15;
+            forEachDistribution(selection, bins,
+                                [&](const Distribution& samples) { decisions_.push_back(decide(samples)); });
+        } else {
+            decisions_.assign(selection.resultCount(), {given_});
         }
+
+        std::vector<Decision> found;
+        std::ranges::copy_if(decisions_, std::back_inserter(found),
+                             [](const Decision& each) { return each.level.has_value(); });
         // Of many planes' levels, the middle one is shown.
         std::ranges::sort(found, {}, &Decision::level);
         const Decision shown = found.empty() ? decisions_.front() : found[found.size() / 2];
@@ -118,19 +126,17 @@ private:
         return decisions_[perPlane_ ? planeNumber(info().region(), plane) : 0];
     }
 
-    Decision decide(const Selection& selection) const {
-        const bool isGiven = method_ == Method::manual || std::isfinite(dark_ ? given_.max : given_.min);
-        if (isGiven || (method_ == Method::sauvola && minContrast_ == 0)) return {given_};
+    bool needsHistogram() const {
+        if (method_ == Method::sauvola) return minContrast_ > 0;
+        return method_ != Method::manual && std::isinf(dark_ ? given_.max : given_.min);
+    }
 
-        // scikit-image takes floats in 256 bins, but for Li's method as they are.
-        const bool isCoarse = isFloat(input_.type) && method_ != Method::li;
-        const std::optional<Distribution> distribution = distributionOf(selection, isCoarse ? 256 : 1 << 15);
-        if (!distribution || distribution->counts.size() < 2) return {nothing};
-
-        const double level = method_ == Method::li         ? liLevel(*distribution)
-                             : method_ == Method::triangle ? triangleLevel(*distribution)
-                                                           : otsuLevel(*distribution);
-        if (minContrast_ > 0 && contrastAt(*distribution, level, dark_) < minContrast_) return {nothing};
+    Decision decide(const Distribution& distribution) const {
+        if (distribution.counts.size() < 2) return {nothing};
+        const double level = method_ == Method::li         ? liLevel(distribution)
+                             : method_ == Method::triangle ? triangleLevel(distribution)
+                                                           : otsuLevel(distribution);
+        if (minContrast_ > 0 && contrastAt(distribution, level, dark_) < minContrast_) return {nothing};
         if (method_ == Method::sauvola) return {given_};
         if (dark_) return {{given_.min, isFloat(input_.type) ? level : std::floor(level)}, level};
         return {{above(input_.type, level), given_.max}, level};
