@@ -73,14 +73,15 @@ Cases smallWindows() {
                  {37, 9, 1, 3}, {Content::missing})});
 }
 
-/// Bit planes of each capacity on a GPU, and sliding on a CPU.
+/// Bit planes of each capacity on a GPU, and mostly sliding on a CPU.
 Cases mediumWindows() {
     using enum Content;
     return joined(
         {casesFor({"median radius=7 shape=disk"}, {u16}),
-         onShape({"median radius=6 percentile=12.5"}, everyType, {70, 9}, {extremes}),
-         onShape({"median radius=7 percentile=0", "median radius=6 percentile=100 border=zero"}, {u8, f32},
-                 {37, 23}, {missing, sparse}),
+         onShape({"median radius=8 radius_y=7 percentile=12.5"}, everyType, {70, 9}, {extremes}),
+         onShape({"median radius=9 radius_y=6 percentile=0",
+                  "median radius=8 radius_y=7 percentile=100 border=zero"},
+                 {u8, f32}, {37, 23}, {missing, sparse}),
          onShape({"median radius=9 border=mirror", "median radius=15", "median radius=17.5 shape=disk"},
                  {u16}, {135, 7}, {noise, scene}),
          onShape({"median radius=3 radius_z=2", "median radius=4 radius_y=3 radius_z=2.5 shape=disk"}, {u16},
@@ -109,8 +110,8 @@ Cases largeWindows() {
 Cases byteBoxes() {
     using enum Content;
     return joined(
-        {onShape({"median radius=6"}, {u8}, {270, 70}, {scene}),
-         onShape({"median radius=3 radius_y=2 radius_z=2 percentile=75"}, {u8}, {20, 7, 2, 4}, {noise}),
+        {onShape({"median radius=8 radius_y=7"}, {u8}, {270, 70}, {scene}),
+         onShape({"median radius=5 radius_y=2 radius_z=2 percentile=75"}, {u8}, {20, 7, 2, 4}, {noise}),
          onShape({"median radius=127", "median radius=127 percentile=99"}, {u8}, {4, 3},
                  {extremes, constant})});
 }

@@ -6,7 +6,9 @@ namespace reticle {
 namespace {
 
 /// Networks grow faster than their windows; beyond this the other methods win.
-constexpr int maxCells = 125;
+int maxCells(const Device& device, SampleType type) {
+    return !device.isGpuShaped() && bytesPerSample(type) <= 2 ? 225 : 125;
+}
 
 /// Names the footprint by its rows, so that fractional radii with the same cells share a kernel.
 std::string runsOf(const Footprint& footprint) {
@@ -28,7 +30,7 @@ int lanesOf(const Device& device, int cells, int sampleBytes) {
 bool tryNetwork(Device& device, const RankFilter& filter, const DeviceImage& input,
                 const DeviceImage& output) {
     const auto cells = static_cast<int>(filter.footprint.count());
-    if (filter.skipsNaN || cells > maxCells) return false;
+    if (filter.skipsNaN || cells > maxCells(device, input.type())) return false;
 
     const int rank = filter.rankAmong(cells);
     // More rows share more of their work, but need more registers and take longer to compile.
