@@ -55,9 +55,13 @@ std::string formatTable(const Table& table, char separator) {
     return text;
 }
 
+char separatorFor(const QString& path) {
+    return path.endsWith(".tsv", Qt::CaseInsensitive) ? '\t' : ',';
+}
+
 void saveTable(const QString& path, const Table& table, bool overwrite) {
     constexpr std::size_t rowsPerWrite = 4096;
-    const char separator = path.endsWith(".tsv", Qt::CaseInsensitive) ? '\t' : ',';
+    const char separator = separatorFor(path);
     OutputFile file(path, overwrite);
     file.write(formatTableHeader(table, separator));
     std::string text;

@@ -16,7 +16,10 @@ void appendTableRows(std::string& text, const Table& table, std::size_t begin, s
 /// The header and all rows. Spreadsheets split pasted text at '\t'.
 std::string formatTable(const Table& table, char separator = ',');
 
-/// UTF-8 CSV, or with tabs for a name that ends in .tsv. Throws a FileError.
+/// A tab for a name that ends in .tsv, otherwise a comma.
+char separatorFor(const QString& path);
+
+/// UTF-8, with separatorFor() between the cells. Throws a FileError.
 void saveTable(const QString& path, const Table& table, bool overwrite = false);
 
 }  // namespace reticle

@@ -41,11 +41,6 @@ private:
     NodePtr node_;
 };
 
-/// A CPU device shares its memory with everything else, and a GPU with the desktop.
-std::size_t defaultBudget(const Device& device) {
-    return device.limits().memoryBytes / (device.info().kind == DeviceKind::cpu ? 3 : 2);
-}
-
 Region regionToCompute(const Stage& stage, const Region& wanted) {
     return withAlignedColumns(stage.computedRegion(wanted).within(stage.info().region()),
                               stage.info().shape.width);
@@ -84,6 +79,11 @@ Evaluator::Evaluator(Device& device, std::size_t memoryBudget)
       memoryBudget_(memoryBudget > 0 ? memoryBudget : defaultBudget(device)),
       cache_(memoryBudget_ / 2) {
     device_.setMemoryLimit(memoryBudget_);
+}
+
+std::size_t Evaluator::defaultBudget(const Device& device) {
+    // A CPU device shares its memory with everything else, and a GPU with the desktop.
+    return device.limits().memoryBytes / (device.info().kind == DeviceKind::cpu ? 3 : 2);
 }
 
 DeviceImage Evaluator::read(const NodePtr& node, const Region& region) {

@@ -18,8 +18,10 @@ struct StepReport {
 /// Any call may throw an Error, or Cancelled through the device's cancellation check.
 class Evaluator {
 public:
-    /// `memoryBudget` is in bytes; 0 takes a share of the device's memory.
+    /// `memoryBudget` is in bytes; 0 takes defaultBudget().
     explicit Evaluator(Device& device, std::size_t memoryBudget = 0);
+
+    static std::size_t defaultBudget(const Device& device);
 
     Device& device() const { return device_; }
 

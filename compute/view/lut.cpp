@@ -57,6 +57,15 @@ Lut lutAlong(const std::vector<Color>& stops) {
 
 }  // namespace
 
+std::vector<std::string> defaultLutNames(int channels, bool isRgb) {
+    if (channels == 1) return {"gray"};
+    if (isRgb) return {"red", "green", "blue"};
+    // The first two stay apart for people who confuse red and green.
+    std::vector<std::string> stains{"green", "magenta", "blue", "yellow", "cyan", "red"};
+    stains.resize(std::min<std::size_t>(channels, stains.size()));
+    return stains;
+}
+
 std::vector<std::string> lutNames() {
     std::vector<std::string> names(gradients().size());
     std::ranges::transform(gradients(), names.begin(), &Gradient::name);

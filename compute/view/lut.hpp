@@ -19,6 +19,9 @@ std::vector<std::string> lutNames();
 /// Its colours add light.
 Lut lutNamed(std::string_view name);
 
+/// The name of each channel's colours at first. It ends before the channels that start hidden.
+std::vector<std::string> defaultLutNames(int channels, bool isRgb);
+
 /// Bright colours, of which neighbours differ as much as they can.
 Lut distinctColors();
 
