@@ -27,9 +27,8 @@ CLI::Option* addText(CLI::App& command, const std::string& name, std::string& va
     });
 }
 
-void addRun(CLI::App& program, RunOptions& options) {
-    CLI::App& run = *program.add_subcommand("run", "Run steps on an image, or convert it, without a window");
-    run.add_option("INPUT", options.inputs, "An image file")->type_name("")->required();
+void addBatchOptions(CLI::App& run, RunOptions& options) {
+    run.add_option("INPUT", options.inputs, "Image files, and folders to search")->type_name("")->required();
     addText(run, "-p,--pipeline", options.pipeline, "FILE", pipelineHelp);
     run.add_option("-s,--step", options.steps,
                    "A step to add, such as \"median radius=2\"; see `reticle ops`")
@@ -38,17 +37,60 @@ void addRun(CLI::App& program, RunOptions& options) {
     run.add_option("--set", options.settings, "Change a step, named by its id or operation")
         ->type_name("ID.PARAM=VALUE")
         ->allow_extra_args(false);
-    addText(run, "-o,--output", options.output, "FILE",
-            "The image to write: .tif, .png, .jpg, .bmp or .webp");
+    addText(run, "-o,--output", options.output, "OUT",
+            "The image to write (.tif, .png, .jpg, .bmp or .webp) or, for several inputs, a folder");
+    addText(run, "--format", options.format, "SUFFIX",
+            "The format of the images in a folder; tif by default");
     addText(run, "--table", options.table, "FILE", "The CSV file for the last step's table");
-    addText(run, "--device", options.device, "ID", deviceHelp);
+    addText(run, "--summary", options.summary, "FILE", "The CSV file for a row about each input");
+    addText(run, "--overlays", options.overlays, "FOLDER",
+            "Where to put a picture of each result, for checking");
+    addText(run, "--device", options.device, "ID", "cuda:N, opencl:N, auto, or all for every GPU");
+    addText(run, "--memory-limit", options.memoryLimit, "SIZE", "The memory to use on a device, as in 512M");
     run.add_option("--channel", options.channel, "The channel to work on, from 1")->type_name("N");
     run.add_option("--pixel-size", options.pixelSize, "Calibrate the input, as in 0.2um")->type_name("SIZE");
     run.add_flag("--stack", options.stack, stackHelp);
     run.add_flag("--compress", options.compress, "Write a TIFF with lossless deflate compression");
     run.add_flag("--overwrite", options.overwrite, "Replace outputs that exist");
+    run.add_flag("--resume", options.resume,
+                 "Finish a batch: keep the results that still hold, and redo the rest");
+}
+
+void addRun(CLI::App& program, RunOptions& options, int& status) {
+    CLI::App& run = *program.add_subcommand("run", "Run steps on images, or convert them, without a window");
+    addBatchOptions(run, options);
+    addText(run, "--shard", options.shard, "I/N", "Take one of N shares of the inputs, counted from 0");
     run.footer("Example: reticle run cells.tif -s \"median radius=2\" -s \"rotate angle=30\" -o out.tif");
-    run.callback([&] { runCommand(options); });
+    run.callback([&] { status = runCommand(options); });
+}
+
+void addSubmit(CLI::App& program, SubmitOptions& options, int& status) {
+    CLI::App& submit =
+        *program.add_subcommand("submit", "Run a batch as a Slurm job array, and merge its tables");
+    addBatchOptions(submit, options.run);
+    SlurmOptions& slurm = options.slurm;
+    submit.add_option("--jobs", slurm.jobs, "The size of the array; 8 by default")
+        ->type_name("N")
+        ->check(CLI::Range(1, 100'000).description(""));
+    addText(submit, "--partition", slurm.partition, "NAME", "The partition for all jobs");
+    addText(submit, "--account", slurm.account, "NAME", "The account for all jobs");
+    addText(submit, "--time", slurm.time, "TIME", "The time limit of each job, as in 1:30:00");
+    addText(submit, "--gpus", slurm.gpus, "[TYPE:]N", "The GPUs for each job of the array");
+    submit.add_option("--sbatch", slurm.extra, "Another option for the array, as in --sbatch=--mem=8G")
+        ->type_name("OPTION")
+        ->allow_extra_args(false);
+    submit.add_flag("--wait", slurm.waits, "Return when the tables are merged, with the batch's exit status");
+    submit.footer(
+        "Example: reticle submit plates/ -p count-nuclei --table nuclei.csv --partition gpu --gpus 1");
+    submit.callback([&] { status = submitCommand(options); });
+}
+
+void addTask(CLI::App& program, TaskOptions& options, int& status) {
+    // A group without a name keeps it out of the help.
+    CLI::App& task = *program.add_subcommand("slurm-task", "One job of a submitted batch")->group("");
+    addText(task, "FILE", options.file, "", "The batch")->required();
+    task.add_flag("--merge", options.merge, "Merge the tables");
+    task.callback([&] { status = taskCommand(options); });
 }
 
 void addInfo(CLI::App& program, InfoOptions& options) {
@@ -77,8 +119,13 @@ int runProgram(int argc, char** argv) {
     const std::array windowOptions{program.add_option("FILE", view.files, "Images to open")->type_name(""),
                                    addText(program, "-p,--pipeline", view.pipeline, "FILE", pipelineHelp),
                                    addText(program, "--device", view.device, "ID", deviceHelp)};
+    int status = 0;
     RunOptions run;
-    addRun(program, run);
+    addRun(program, run, status);
+    SubmitOptions submit;
+    addSubmit(program, submit, status);
+    TaskOptions task;
+    addTask(program, task, status);
     InfoOptions info;
     addInfo(program, info);
     OpsOptions ops;
@@ -102,7 +149,7 @@ int runProgram(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return program.exit(error) == 0 ? 0 : statusBadUsage;
     }
-    const int status = program.get_subcommands().empty() ? viewCommand(argc, argv, view) : 0;
+    if (program.get_subcommands().empty()) status = viewCommand(argc, argv, view);
     if (!std::cout.flush()) throw Error("the standard output cannot be written");
     return status;
 }

@@ -1,66 +1,122 @@
-#include <QFileInfo>
+#include <QDir>
+#include <QTemporaryDir>
 #include <iostream>
 
-#include "app/commands.hpp"
+#include "app/batch_console.hpp"
 #include "app/interpret_option.hpp"
+#include "app/run_options.hpp"
+#include "batch/batch_tables.hpp"
 #include "batch/file_job.hpp"
 #include "compute/device/discovery.hpp"
-#include "io/pipeline_file.hpp"
+#include "io/file_error.hpp"
+#include "io/output_file.hpp"
 #include "io/table_file.hpp"
 
 namespace reticle {
 namespace {
 
-Procedure procedureOf(const RunOptions& options) {
-    Procedure procedure{.channel = options.channel};
-    Pipeline& pipeline = procedure.pipeline;
-    if (!options.pipeline.empty()) {
-        pipeline = interpretOption("-p", options.pipeline,
-                                   [&] { return resolvePipeline(options.pipeline.c_str()); });
-    }
-    for (const std::string& step : options.steps) {
-        pipeline.push_back(interpretOption("-s", step, [&] { return parseStep(step); }));
-    }
-    for (const std::string& setting : options.settings) {
-        interpretOption("--set", setting, [&] { applySetting(pipeline, setting); });
-    }
-    if (const auto& size = options.pixelSize) {
-        procedure.calibration = interpretOption("--pixel-size", *size, [&] { return parsePixelSize(*size); });
-    }
-    return procedure;
+/// A pattern such as *.tif may match just one file, which is a batch all the same if the options say so.
+bool isBatch(const RunOptions& options) {
+    const QString output = options.output.c_str();
+    return options.inputs.size() > 1 ||
+           (!options.stack && QFileInfo(options.inputs.front().c_str()).isDir()) || options.resume ||
+           !options.shard.empty() || !options.format.empty() ||
+           QDir::fromNativeSeparators(output).endsWith('/');
 }
 
-JobFiles filesOf(const RunOptions& options) {
-    if (options.inputs.size() > 1) {
-        throw UsageError(concat("run takes one input, but \"", options.inputs[1],
-                                "\" is a second. A step needs quotes, as in -s \"median radius=2\""));
+int runBatch(BatchSpec spec) {
+    checkOutputIsFolder(spec);
+    std::optional<QTemporaryDir> scratch;
+    if (hasNoOutput(spec)) {
+        if (spec.resume) throw UsageError("--resume needs the -o, --table or --summary of the run to finish");
+        if (!scratch.emplace().isValid())
+            throw FileError(QDir::tempPath(), "no folder can be made there. Set TMPDIR to another");
+        spec.table = scratch->filePath("table.csv");
     }
-    const std::string& input = options.inputs.front();
-    if (!options.stack && QFileInfo(input.c_str()).isDir()) {
-        throw UsageError(input + ": is a folder. Add --stack to read its images as one stack");
+    Batch batch(spec);
+    BatchConsole console(batch);
+    if (!console.process()) return console.exitStatus();
+    batch.saveTables();
+    if (QFile table(spec.table); scratch && table.open(QIODevice::ReadOnly)) {
+        while (!table.atEnd()) std::cout << table.read(1 << 20).toStdString();
     }
-    return {input.c_str(),         options.stack,     options.output.c_str(),
-            options.table.c_str(), options.overwrite, options.compress};
+    return console.exitStatus();
+}
+
+JobFiles filesOf(const BatchSpec& spec) {
+    JobFiles files{.input = spec.inputs.front(),
+                   .isStack = spec.areStacks,
+                   .image = spec.imageFolder,
+                   .table = spec.table,
+                   .overwrite = spec.overwrite,
+                   .compress = spec.compress,
+                   .returnsTable = hasNoOutput(spec) || !spec.summary.isEmpty()};
+    if (!spec.overlayFolder.isEmpty()) {
+        const BatchSpec alone{
+            .inputs = spec.inputs, .areStacks = spec.areStacks, .overlayFolder = spec.overlayFolder};
+        files.overlay = listBatch(alone).items.front().overlay;
+        createFolder(spec.overlayFolder);
+    }
+    if (!spec.summary.isEmpty()) {
+        for (const QString& other : {files.input, files.image, files.table, files.overlay}) {
+            if (!other.isEmpty() && isSameFile(spec.summary, other))
+                throw UsageError(spec.summary.toStdString() +
+                                 ": is the input or another output. Choose another name");
+        }
+        checkCanWrite(spec.summary, spec.overwrite);
+    }
+    return files;
+}
+
+JobResult runJob(const JobFiles& files, const BatchSpec& spec) {
+    const FileJob job(files, spec.procedure);
+    std::unique_ptr<Device> device;
+    std::optional<Evaluator> evaluator;
+    return job.run([&]() -> Evaluator& {
+        if (!device) device = openDevice(spec.device == "all" ? "auto" : spec.device);
+        return evaluator ? *evaluator : evaluator.emplace(*device, spec.memoryLimit);
+    });
+}
+
+void runFile(const BatchSpec& spec) {
+    const JobFiles files = filesOf(spec);
+    const auto summarize = [&](const FileOutcome& outcome) {
+        if (spec.summary.isEmpty()) return;
+        const QString name = QFileInfo(QDir::cleanPath(files.input)).fileName();
+        saveTable(spec.summary, summaryTable({name}, {{.outcome = outcome}}), spec.overwrite);
+    };
+    JobResult result;
+    try {
+        result = runJob(files, spec);
+    } catch (const UsageError&) {
+        throw;
+    } catch (const std::exception&) {
+        summarize({describeFailure(files.input)});
+        throw;
+    }
+    summarize(result.outcome);
+    if (hasNoOutput(spec)) std::cout << formatTable(*result.table);
+}
+
+/// A device that was asked for by name and is missing is bad usage, whatever the inputs are.
+std::unique_ptr<Device> openNamedDevice(const std::string& id) {
+    if (id == "auto" || id == "all") return nullptr;
+    return interpretOption("--device", id, [&] { return openDevice(id); });
 }
 
 }  // namespace
 
-void runCommand(const RunOptions& options) {
-    const Procedure procedure = procedureOf(options);
-    const FileJob job(filesOf(options), procedure);
-    const bool printsTable = options.output.empty() && options.table.empty();
-    if (printsTable && !job.makesTable())
-        throw UsageError("there is nowhere to put the result. Add -o OUT.tif");
-
-    std::unique_ptr<Device> device;
-    if (options.device != "auto")
-        device = interpretOption("--device", options.device, [&] { return openDevice(options.device); });
-    std::optional<Evaluator> evaluator;
-    const std::shared_ptr<const Table> table = job.run([&]() -> Evaluator& {
-        if (!device) device = openDevice(options.device);
-        return evaluator ? *evaluator : evaluator.emplace(*device);
-    });
-    if (printsTable) std::cout << formatTable(*table);
+int runCommand(const RunOptions& options) {
+    const BatchSpec spec = specOf(options);
+    if (hasNoOutput(spec) && !spec.procedure.makesTable()) {
+        throw UsageError(
+            concat("there is nowhere to put the result. Add -o ", isBatch(options) ? "FOLDER" : "OUT.tif"));
+    }
+    // It stays open, so that the driver starts only once.
+    const std::unique_ptr<Device> device = openNamedDevice(spec.device);
+    if (isBatch(options)) return runBatch(spec);
+    runFile(spec);
+    return 0;
 }
 
 }  // namespace reticle

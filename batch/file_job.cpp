@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 
+#include "batch/overlay_picture.hpp"
 #include "compute/base/text.hpp"
 #include "io/image_file.hpp"
 #include "io/output_file.hpp"
@@ -31,30 +32,73 @@ FileJob::FileJob(JobFiles files, Procedure procedure)
         checkCanSave(files_.image, plan_.result()->info, files_.overwrite);
     }
     if (!files_.table.isEmpty()) {
-        if (!makesTable())
+        if (!plan_.lastTable())
             throw usageError(files_.table, "no step makes a table. Add one that does, such as histogram");
         if (isSameFile(files_.table, files_.image))
             throw usageError(files_.table, "is named for both the image and the table");
         checkKeepsInput(files_.table);
         checkCanWrite(files_.table, files_.overwrite);
     }
+    if (!files_.overlay.isEmpty()) {
+        checkKeepsInput(files_.overlay);
+        checkCanWrite(files_.overlay, files_.overwrite);
+    }
 }
 
-std::shared_ptr<const Table> FileJob::run(const std::function<Evaluator&()>& evaluator) const {
+std::int64_t FileJob::sampleCount() const {
+    std::int64_t count = plan_.source()->info.region().sampleCount();
+    for (std::size_t index = 0; index < plan_.plannedSteps(); ++index)
+        count = std::max(count, plan_.result(index)->info.region().sampleCount());
+    return count;
+}
+
+JobResult FileJob::run(const std::function<Evaluator&()>& evaluator) const {
     try {
-        // All computing comes before either file appears, so that a failure leaves neither.
-        const bool isTableWanted = makesTable() && (!files_.table.isEmpty() || files_.image.isEmpty());
-        std::shared_ptr<const Table> table = isTableWanted ? evaluator().table(plan_.lastTable()) : nullptr;
-        if (!files_.image.isEmpty()) {
-            const NodePtr& result = plan_.result();
-            const std::shared_ptr<const ImageSource> image =
-                result->source ? result->source : evaluator().hostSource(result);
-            saveImage(files_.image, *image, {files_.overwrite, procedure_.steps(), files_.compress});
-        }
-        if (!files_.table.isEmpty()) saveTable(files_.table, *table, files_.overwrite);
-        return table;
+        return computeAndSave(evaluator);
     } catch (const StepError& error) {
         throw usageError(files_.input, procedure_.explain(error));
+    }
+}
+
+JobResult FileJob::computeAndSave(const std::function<Evaluator&()>& evaluator) const {
+    const Calibration& calibration = plan_.result()->info.calibration;
+    JobResult result{{.pixelSize = calibration.pixelSize[0], .unit = calibration.unit.c_str()}};
+    if (result.outcome.unit.isEmpty()) result.outcome.unit = "px";
+
+    // All computing comes before any file appears, so that a failure leaves none.
+    if (plan_.lastTable() && (files_.returnsTable || !files_.table.isEmpty())) {
+        result.table = evaluator().table(plan_.lastTable());
+        if (plan_.lastTable()->step.operation == "measure")
+            result.outcome.objects = static_cast<qint64>(result.table->rowCount());
+    }
+    const auto overlay = files_.overlay.isEmpty() ? nullptr : drawOverlay(evaluator(), plan_);
+    const NodePtr& last = plan_.result();
+    if (!files_.image.isEmpty()) {
+        const std::shared_ptr<const ImageSource> image =
+            last->source ? last->source : evaluator().hostSource(last);
+        saveImage(files_.image, *image, {files_.overwrite, procedure_.steps(), files_.compress});
+    } else if (!last->source && !result.table && !overlay) {
+        // Only the values that the steps choose are wanted.
+        evaluator().forEachTile(last, last->info.region(), [](const DeviceImage&) {});
+    }
+    if (overlay) saveImage(files_.overlay, *overlay, {.overwrite = files_.overwrite});
+    if (!files_.table.isEmpty()) saveTable(files_.table, *result.table, files_.overwrite);
+    if (!last->source) addAutoValues(result.outcome, evaluator());
+    return result;
+}
+
+void FileJob::addAutoValues(FileOutcome& outcome, const Evaluator& evaluator) const {
+    const Pipeline& steps = procedure_.pipeline;
+    const std::size_t firstStep = plan_.plannedSteps() - steps.size();
+    for (std::size_t index = 0; index < steps.size(); ++index) {
+        const Step& step = steps[index];
+        const std::optional<StepReport> report = evaluator.report(plan_.result(firstStep + index));
+        if (!step.enabled || !report) continue;
+        std::string name = step.id.empty() ? step.operation : step.id;
+        if (step.id.empty() && std::ranges::count(steps, step.operation, &Step::operation) > 1)
+            name += concat('_', index + 1);
+        for (const auto& [parameter, value] : report->autoValues)
+            outcome.autoValues.emplace_back(concat(name, '.', parameter).c_str(), value);
     }
 }
 
@@ -66,6 +110,19 @@ void FileJob::checkKeepsInput(const QString& output) const {
     const QString folder = file.exists() ? file.canonicalPath() : file.absolutePath();
     if (files_.isStack && hasImageSuffix(output) && isSameFile(folder, files_.input)) {
         throw usageError(output, "lies among the slices, and would be taken for one. Choose another folder");
+    }
+}
+
+QString describeFailure(const QString& input) {
+    try {
+        throw;
+    } catch (const FileError& error) {
+        return error.what();
+    } catch (const std::bad_alloc&) {
+        return input + ": there is not enough memory. Close other programs, or crop the image";
+    } catch (const std::exception& error) {
+        const QString message = error.what();
+        return message.startsWith(input) ? message : input + ": " + message;
     }
 }
 

@@ -52,6 +52,11 @@ Pipeline Procedure::steps() const {
     return all;
 }
 
+bool Procedure::makesTable() const {
+    return std::ranges::any_of(
+        pipeline, [](const Step& step) { return step.enabled && operationNamed(step.operation).makesTable; });
+}
+
 Plan Procedure::planFor(std::shared_ptr<const ImageSource> source) const {
     if (calibration)
         source = std::make_shared<RedescribedSource>(Plan(source, {*calibration}).result()->info, source);

@@ -17,6 +17,8 @@ struct Procedure {
     /// The pipeline with the choice of channel written into it as a first step.
     Pipeline steps() const;
 
+    bool makesTable() const;
+
     /// Throws a UsageError for what does not suit this image.
     Plan planFor(std::shared_ptr<const ImageSource> source) const;
 

@@ -6,7 +6,8 @@ declare -A packages=(
     [application]="g++ cmake ninja-build qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev qt6-qpa-plugins
         libgl-dev fonts-dejavu-core ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libtiff-dev
         libdeflate-dev libjpeg-dev libopencv-imgcodecs-dev libcli11-dev"
-    [tests]="libopencv-imgproc-dev python3-tifffile python3-pil python3-skimage imagej default-jdk xvfb xauth"
+    [tests]="libopencv-imgproc-dev python3-tifffile python3-pil python3-skimage imagej default-jdk xvfb xauth
+        python3-opencv slurmctld slurmd slurm-client munge"
     [lint]="git clang-format-19 clang-tidy-19 python3-venv"
 )
 
