@@ -1,6 +1,6 @@
 add_subdirectory(model)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp *.hpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.hpp batch/*.cpp batch/*.hpp)
 add_library(reticle-ui STATIC ${sources} ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc)
 set_target_properties(reticle-ui PROPERTIES AUTOMOC ON AUTORCC ON)
 target_link_libraries(reticle-ui PUBLIC reticle-ui-model Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)

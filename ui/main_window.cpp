@@ -14,6 +14,7 @@
 #include <QToolButton>
 #include <QUndoGroup>
 
+#include "ui/batch/batch_panel.hpp"
 #include "ui/canvas.hpp"
 #include "ui/controls.hpp"
 #include "ui/document_page.hpp"
@@ -52,6 +53,7 @@ MainWindow::MainWindow(Workspace& workspace)
     QMenu& edit = *menuBar()->addMenu(tr("&Edit"));
     QMenu& steps = *menuBar()->addMenu(tr("&Steps"));
     QMenu& image = *menuBar()->addMenu(tr("&Image"));
+    batches_ = new BatchPanel(workspace_, *this, *menuBar()->addMenu(tr("&Batch")));
     QMenu& view = *menuBar()->addMenu(tr("&View"));
     page_ = new DocumentPage(workspace_, canvas_, steps, image, view, files_->saveTableAction());
     addToolBarWith(addHistoryCommands(edit));
@@ -84,6 +86,7 @@ MainWindow::MainWindow(Workspace& workspace)
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!batches_->allowsClosing()) return event->ignore();
     for (const std::unique_ptr<Document>& document : workspace_.documents()) {
         if (!document->isModified()) continue;
         files_->close(*document, [this] { workspace_.tasks().post([this] { close(); }); });
@@ -111,7 +114,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    workspace_.open(localPaths(*event->mimeData()));
+    batches_->openOrOffer(localPaths(*event->mimeData()));
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }

@@ -6,6 +6,7 @@ class QStackedWidget;
 
 namespace reticle {
 
+class BatchPanel;
 class Canvas;
 class DocumentPage;
 class DocumentTabs;
@@ -40,6 +41,7 @@ private:
     MessageBar* messages_;
     QStackedWidget* pages_;
     FileCommands* files_ = nullptr;
+    BatchPanel* batches_ = nullptr;
     DocumentPage* page_ = nullptr;
 };
 

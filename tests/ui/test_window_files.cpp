@@ -46,6 +46,7 @@ private slots:
         const Document* open = &app->document();
         app->drop({written("empty.tif", {}), written("cut.tif", contentsOf(pathOf("good.tif")).left(200)),
                    pathOf("gone.tif")});
+        app->answer("Open");
         for (const char* name : {"empty.tif", "cut.tif", "gone.tif"})
             VERIFY_CONTAINS(app->text("Message"), name);
 
@@ -102,6 +103,7 @@ private slots:
 
     void eachTabHasItsOwnStepsAndHistory() {
         app->drop({saved("first.tif", bands()), saved("second.tif", bands(50))});
+        app->answer("Open");
         COMPARE_COLOR(app->colorAt(top), gray(0));
         app->addStep("flip");
         app->press(Qt::CTRL | Qt::Key_PageUp);
@@ -136,6 +138,7 @@ private slots:
         QVERIFY(QDir().mkdir(pathOf("scan")));
         for (const int number : {1, 2, 10}) saved(QString("scan/%1.tif").arg(number), bands(1000 + number));
         app->drop({pathOf("scan")});
+        app->answer("Open as Stack");
         app->press(Qt::Key_Greater);
         app->hover(app->canvas(), app->positionOf(top));
         VERIFY_CONTAINS(app->text("Pixel"), "1010");

@@ -48,9 +48,10 @@ BatchDialog::BatchDialog(Workspace& workspace, BatchQueue& queue, const QStringL
       queue_(queue),
       steps_(named(new ComboBox, tr("Steps to run"))),
       folder_(named(new QLineEdit, tr("Results folder"))),
-      savesImages_(makeCheckBox(tr("Result images"), tr("The last step's result of each image, as TIFF"), true)),
-      savesOverlays_(
-          makeCheckBox(tr("Overlay pictures"), tr("A PNG of each result, with objects outlined, for checking"), false)),
+      savesImages_(
+          makeCheckBox(tr("Result images"), tr("The last step's result of each image, as TIFF"), true)),
+      savesOverlays_(makeCheckBox(tr("Overlay pictures"),
+                                  tr("A PNG of each result, with objects outlined, for checking"), false)),
       resumes_(makeCheckBox(tr("Update the earlier batch in this folder"),
                             tr("Keeps the results that still hold, and replaces the others"), false)),
       complaint_(named(makeParagraph({}, "error"), tr("Why the batch cannot run"))) {
@@ -73,7 +74,8 @@ BatchDialog::BatchDialog(Workspace& workspace, BatchQueue& queue, const QStringL
     form->addRow(complaint_);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    QPushButton* open = buttons->addButton(isOneFolder ? tr("Open as Stack") : tr("Open"), QDialogButtonBox::ActionRole);
+    QPushButton* open =
+        buttons->addButton(isOneFolder ? tr("Open as Stack") : tr("Open"), QDialogButtonBox::ActionRole);
     QPushButton* run = buttons->addButton(tr("Run Batch"), QDialogButtonBox::AcceptRole);
     run->setProperty("role", "primary");
     form->addRow(buttons);
@@ -109,7 +111,8 @@ void BatchDialog::addStepsRows(QFormLayout& form, const QStringList& stepsFiles)
     }
     if (const Document* document = workspace_.current(); document != nullptr && document->stepCount() > 0)
         offerSteps(tr("The steps of %1").arg(document->title()), document->pipeline());
-    for (const Recipe& recipe : allRecipes()) offerSteps(tr("Recipe: %1").arg(recipe.title.c_str()), recipe.pipeline);
+    for (const Recipe& recipe : allRecipes())
+        offerSteps(tr("Recipe: %1").arg(recipe.title.c_str()), recipe.pipeline);
     offerSteps(tr("None: only convert to TIFF"), {});
     form.addRow(tr("Steps"), steps_);
     form.addRow(QString(" "), outline);
@@ -126,7 +129,8 @@ void BatchDialog::addOutputRows(QFormLayout& form) {
 
     auto* outputs = new QVBoxLayout;
     for (QCheckBox* box : {savesImages_, savesOverlays_, resumes_}) outputs->addWidget(box);
-    outputs->addWidget(makeParagraph(tr("The table, a summary and a record of the steps are always saved."), "muted"));
+    outputs->addWidget(
+        makeParagraph(tr("The table, a summary and a record of the steps are always saved."), "muted"));
     form.addRow(tr("Save"), outputs);
     connect(folder_, &QLineEdit::textChanged, this, [this](const QString& folder) {
         resumes_->setChecked(false);

@@ -22,7 +22,10 @@ namespace reticle {
 using State = BatchQueue::State;
 
 BatchPanel::BatchPanel(Workspace& workspace, QMainWindow& window, QMenu& menu)
-    : QDockWidget(tr("Batch"), &window), workspace_(workspace), window_(window), queue_(new BatchQueue(this)) {
+    : QDockWidget(tr("Batch"), &window),
+      workspace_(workspace),
+      window_(window),
+      queue_(new BatchQueue(this)) {
     setObjectName("batch");
     setFeatures(DockWidgetClosable);
     setWidget(new QWidget);
@@ -34,14 +37,15 @@ BatchPanel::BatchPanel(Workspace& workspace, QMainWindow& window, QMenu& menu)
     hide();
 
     addCommand(menu,
-               {tr("&Batch a Folder…"), tr("Run the steps on every image in a folder. You can also drop it"), "Ctrl+B"},
+               {tr("&Batch a Folder…"), tr("Run the steps on every image in a folder. You can also drop it"),
+                "Ctrl+B"},
                [this] {
                    auto* dialog = new QFileDialog(&window_, tr("Batch a Folder"));
                    dialog->setAttribute(Qt::WA_DeleteOnClose);
                    dialog->setFileMode(QFileDialog::Directory);
                    connect(
-                       dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { openOrOffer({path}); },
-                       Qt::QueuedConnection);
+                       dialog, &QFileDialog::fileSelected, this,
+                       [this](const QString& path) { openOrOffer({path}); }, Qt::QueuedConnection);
                    dialog->open();
                });
     toggleViewAction()->setText(tr("Show &Queue"));
@@ -49,11 +53,13 @@ BatchPanel::BatchPanel(Workspace& workspace, QMainWindow& window, QMenu& menu)
     menu.addAction(toggleViewAction());
     connect(queue_, &BatchQueue::started, this, [this] {
         show();
-        if (!toggleViewAction()->isEnabled()) window_.resizeDocks({this}, {window_.height() / 5}, Qt::Vertical);
+        if (!toggleViewAction()->isEnabled())
+            window_.resizeDocks({this}, {window_.height() / 5}, Qt::Vertical);
         toggleViewAction()->setEnabled(true);
     });
     connect(queue_, &BatchQueue::refused, this, [this](const QString& reason) {
-        if (window_.findChild<BatchDialog*>() == nullptr) workspace_.tasks().notify({Notice::Kind::error, reason});
+        if (window_.findChild<BatchDialog*>() == nullptr)
+            workspace_.tasks().notify({Notice::Kind::error, reason});
     });
 }
 
@@ -66,10 +72,11 @@ void BatchPanel::openOrOffer(const QStringList& paths) {
 
 bool BatchPanel::allowsClosing() {
     if (queue_->state() == State::idle || queue_->state() == State::cancelling) return true;
-    auto* question = new QMessageBox(QMessageBox::Question, tr("Unfinished Batch"),
-                                     tr("The batch has not finished. Its results so far are kept, and a batch into "
-                                        "the same folder can go on from there."),
-                                     QMessageBox::Discard | QMessageBox::Cancel, &window_);
+    auto* question =
+        new QMessageBox(QMessageBox::Question, tr("Unfinished Batch"),
+                        tr("The batch has not finished. Its results so far are kept, and a batch into "
+                           "the same folder can go on from there."),
+                        QMessageBox::Discard | QMessageBox::Cancel, &window_);
     question->setAttribute(Qt::WA_DeleteOnClose);
     question->button(QMessageBox::Discard)->setText(tr("Stop and Quit"));
     connect(question, &QMessageBox::finished, this, [this](int answer) {
@@ -98,11 +105,13 @@ QLayout* BatchPanel::makeControls() {
     };
     QPushButton* pause = addButton(tr("Pause"), tr("Start no more files for now, or go on"),
                                    [this] { queue_->setPaused(queue_->state() == State::running); });
-    QPushButton* cancel = addButton(tr("Cancel"), tr("Stop, and keep what is done"), [this] { queue_->cancel(); });
-    QPushButton* retry =
-        addButton(tr("Retry"), tr("Run the files that failed or were not reached"), [this] { queue_->retry(); });
-    addButton(tr("Show Results"), tr("Open the folder of the results"),
-              [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(queue_->spec().summary).path())); });
+    QPushButton* cancel =
+        addButton(tr("Cancel"), tr("Stop, and keep what is done"), [this] { queue_->cancel(); });
+    QPushButton* retry = addButton(tr("Retry"), tr("Run the files that failed or were not reached"),
+                                   [this] { queue_->retry(); });
+    addButton(tr("Show Results"), tr("Open the folder of the results"), [this] {
+        QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(queue_->spec().summary).path()));
+    });
 
     connect(queue_, &BatchQueue::changed, this, [=, this] {
         const State state = queue_->state();
@@ -143,7 +152,8 @@ void BatchPanel::openRow(int row) {
     const QString path = QDir::cleanPath(QFileInfo(queue_->pathAt(row)).absoluteFilePath());
     const Pipeline& pipeline = queue_->spec().procedure.pipeline;
     for (const std::unique_ptr<Document>& document : workspace_.documents()) {
-        if (document->path() == path && document->pipeline() == pipeline) return workspace_.setCurrent(document.get());
+        if (document->path() == path && document->pipeline() == pipeline)
+            return workspace_.setCurrent(document.get());
     }
     // A double click arrives before the file has opened.
     if (std::exchange(lastOpened_, path) == path && !workspace_.tasks().description().isEmpty()) return;

@@ -71,7 +71,8 @@ int BatchQueue::columnCount(const QModelIndex& parent) const {
 QVariant BatchQueue::data(const QModelIndex& index, int role) const {
     const Row& row = rows_[index.row()];
     if (role == Qt::DisplayRole) return textOf(row, index.column());
-    if (role == Qt::ToolTipRole) return asRichText(row.outcome.hasFailed() ? row.outcome.error : row.item.path);
+    if (role == Qt::ToolTipRole)
+        return asRichText(row.outcome.hasFailed() ? row.outcome.error : row.item.path);
     if (role == Qt::ForegroundRole && row.outcome.hasFailed()) return errorColor();
     if (role == Qt::ForegroundRole && row.state == Row::State::waiting) return mutedColor();
     return {};
@@ -89,10 +90,11 @@ void BatchQueue::run(const BatchSpec& spec) {
     } catch (const std::exception& error) {
         // The window has no options to name.
         const QRegularExpression adviceOnOptions(R"(\. [A-Z][^/]* --overwrite$)");
-        return post([this, reason = messageOf(error).replace(adviceOnOptions, tr(". Choose another folder"))] {
-            state_ = State::idle;
-            emit refused(reason);
-        });
+        return post(
+            [this, reason = messageOf(error).replace(adviceOnOptions, tr(". Choose another folder"))] {
+                state_ = State::idle;
+                emit refused(reason);
+            });
     }
     post([this, spec, listing = batch->listing()] { begin(spec, listing); });
     QString failure;

@@ -17,14 +17,9 @@ std::vector<ChannelLook> Display::channelsOf(const ImageInfo& info) const {
     if (const auto chosen = channels_.find(channelsKey(info)); chosen != channels_.end())
         return chosen->second;
 
-    // The first two stay apart for people who confuse red and green.
-    constexpr std::array stains{"green", "magenta", "blue", "yellow", "cyan", "red"};
-    constexpr std::array primaries{"red", "green", "blue"};
-    std::vector<ChannelLook> looks(info.dataChannels().size());
-    for (std::size_t i = 0; i < looks.size() && looks.size() > 1; ++i) {
-        looks[i] = {i < (info.roles.rgb ? primaries.size() : stains.size()),
-                    info.roles.rgb && i < primaries.size() ? primaries[i] : stains[i % stains.size()]};
-    }
+    std::vector<ChannelLook> looks(info.dataChannels().size(), {.isVisible = false});
+    const std::vector<std::string> luts = defaultLutNames(info.dataChannels().size(), info.roles.rgb);
+    for (std::size_t i = 0; i < luts.size(); ++i) looks[i] = {true, luts[i]};
     return looks;
 }
 
