@@ -90,6 +90,7 @@ QString Canvas::caption() const {
                                  : titleOf(document.pipeline()[layer.stepIndex]);
         caption = caption.isEmpty() ? name : tr("%1 over %2").arg(name, caption);
     }
+    if (view_.results().picture.isPreview) caption = tr("%1 · Preview").arg(caption);
     const bool fails = document.selectedStep() >= document.workingSteps();
     return fails ? tr("%1 (step %2 needs attention)").arg(caption).arg(document.workingSteps() + 1) : caption;
 }

@@ -12,6 +12,13 @@
 
 namespace reticle {
 
+void setRole(QWidget& widget, const char* role) {
+    if (widget.property("role").toString() == role) return;
+    widget.setProperty("role", role);
+    if (widget.testAttribute(Qt::WA_WState_Polished)) widget.style()->polish(&widget);
+    widget.update();
+}
+
 QLabel* makeLabel(const QString& text, const char* role) {
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);

@@ -14,7 +14,10 @@ class QToolButton;
 
 namespace reticle {
 
-/// Shows its text as it is, never as rich text. `role` picks a look from theme.qss.
+/// Picks a look from theme.qss.
+void setRole(QWidget& widget, const char* role);
+
+/// Shows its text as it is, never as rich text.
 QLabel* makeLabel(const QString& text = {}, const char* role = nullptr);
 QLabel* makeParagraph(const QString& text = {}, const char* role = nullptr);
 

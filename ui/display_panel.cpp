@@ -47,6 +47,7 @@ void DisplayPanel::addChannelControls() {
     channels_ = named(new QListWidget, tr("Channels"));
     channels_->setToolTip(tr("Tick the channels to show. Select one to set its contrast and colours."));
     channels_->setIconSize(swatchSize);
+    channels_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     lut_ = named(new ComboBox, tr("Colours"));
     lut_->setIconSize(swatchSize);
     for (const std::string& name : lutNames())

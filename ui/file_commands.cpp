@@ -94,10 +94,15 @@ void FileCommands::addSavingCommands(QMenu& menu) {
                {tr("&Export View…"), tr("Save the picture as it is shown, with its overlays and scale bar"),
                 "Ctrl+E"},
                [this] {
-                   askWhereToSave(
-                       tr("Export View"), "-view",
-                       {tr("PNG (*.png)"), tr("TIFF (*.tif)"), tr("JPEG (*.jpg)")},
-                       [this](const QString& path) { workspace_.savePicture(path, canvas_.snapshot()); });
+                   askWhereToSave(tr("Export View"), "-view",
+                                  {tr("PNG (*.png)"), tr("TIFF (*.tif)"), tr("JPEG (*.jpg)")},
+                                  [this](const QString& path) {
+                                      if (workspace_.view().isPictureCurrent())
+                                          return workspace_.savePicture(path, canvas_.snapshot());
+                                      workspace_.tasks().notify(
+                                          {Notice::Kind::error,
+                                           tr("Nothing was saved: the picture has not been computed yet.")});
+                                  });
                });
     menu.addSeparator();
     addCommand(menu,

@@ -37,6 +37,12 @@ std::vector<int> plottedChannels(const LiveView& view) {
     return channels;
 }
 
+/// Its hue, at a lightness that shows in both themes.
+QColor plotColorOf(const ChannelLook& look) {
+    const QColor color(lutNamed(look.lut)[200]);
+    return QColor::fromHsl(color.hslHue(), std::min(color.hslSaturation(), 190), 140);
+}
+
 PlotData plotOf(const LiveView& view) {
     PlotData data;
     if (view.document() == nullptr || !view.scene().plotted) return data;
@@ -44,9 +50,8 @@ PlotData plotOf(const LiveView& view) {
     const std::vector<int> channels = plottedChannels(view);
     for (const int channel : channels) {
         const Histogram& histogram = *view.results().histograms[channel];
-        QColor color = std::ssize(looks) > std::max(channel, 1) ? QColor(lutNamed(looks[channel].lut)[230])
-                                                                : mutedColor();
-        color.setAlpha(channels.size() > 1 ? 130 : 200);
+        QColor color = std::ssize(looks) > std::max(channel, 1) ? plotColorOf(looks[channel]) : mutedColor();
+        color.setAlpha(data.series.empty() ? 200 : 70);
         const Range bins = histogram.binning.range;
         data.x = data.series.empty() ? bins
                                      : Range{std::min(data.x.min, bins.min), std::max(data.x.max, bins.max)};
@@ -75,6 +80,8 @@ HistogramPanel::HistogramPanel(LiveView& view)
     plot_->setToolTip(
         tr("Pixels at each level of this plane, and in orange their running total.\nScroll to zoom; "
            "double-click to zoom out."));
+    // The background's peak would otherwise flatten all else.
+    logarithmic_->setChecked(true);
     auto* controls = new QHBoxLayout;
     controls->addWidget(lower_);
     controls->addWidget(makeLabel(tr("to"), "muted"));
@@ -96,6 +103,10 @@ HistogramPanel::HistogramPanel(LiveView& view)
     connect(automatic_, &QToolButton::clicked, this,
             [this](bool isAuto) { setLimits(isAuto ? std::nullopt : band_); });
     connect(logarithmic_, &QToolButton::toggled, this, &HistogramPanel::showHistograms);
+    // What is half typed belongs to the step that was selected.
+    view_.watch(Aspect::steps, this, [this] {
+        for (Field* field : {lower_, upper_}) field->setModified(false);
+    });
     view_.watch(Aspect::histograms | Aspect::steps | Aspect::display, this, [this] { showHistograms(); });
     view_.watch(Aspect::steps | Aspect::display | Aspect::picture | Aspect::reports | Aspect::histograms,
                 this, [this] { showBand(); });

@@ -56,8 +56,10 @@ void InfoPanel::refresh() {
     const QString unit = ' ' + unitSymbol(calibration.unit);
     const QStringList kinds{{}, tr(" mask"), tr(" labels"), tr(" labels in 3D")};
 
-    showRow(tr("File"), document->title());
-    values_[tr("File")]->setToolTip(asRichText(QDir::toNativeSeparators(document->path())));
+    showRow(tr("File"),
+            fontMetrics().elidedText(document->title(), Qt::ElideMiddle, 15 * fontMetrics().height()));
+    values_[tr("File")]->setToolTip(
+        document->path().isEmpty() ? QString() : asRichText(QDir::toNativeSeparators(document->path())));
     showRow(tr("Pixels"), sidesOf(info, {1.0 * shape.width, 1.0 * shape.height, 1.0 * shape.slices}));
     showRow(tr("Channels"), channelsOf(info));
     showRow(tr("Frames"), shape.frames > 1 ? QString::number(shape.frames) : QString());

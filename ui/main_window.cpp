@@ -81,7 +81,9 @@ MainWindow::MainWindow(Workspace& workspace)
     });
     showCurrentDocument();
     if (!restoreGeometry(QSettings().value(geometrySetting).toByteArray())) {
-        resize(screen()->availableSize().boundedTo({1600, 1000}));
+        const QSize comfortable(1600, 1000);
+        resize(screen()->availableSize().boundedTo(comfortable));
+        if (size() != comfortable) setWindowState(Qt::WindowMaximized);
     }
 }
 

@@ -3,7 +3,6 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
-#include <QStyle>
 #include <QToolButton>
 
 #include "ui/controls.hpp"
@@ -43,8 +42,7 @@ void MessageBar::showNotice(const Notice& notice) {
     button_->setText(notice.actionTitle);
     button_->setAccessibleName(notice.actionTitle);
     button_->setVisible(static_cast<bool>(action_));
-    setProperty("role", isError ? "failure" : "advice");
-    style()->polish(this);
+    setRole(*this, isError ? "failure" : "advice");
     show();
 }
 

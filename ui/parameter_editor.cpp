@@ -124,8 +124,12 @@ public:
         slider_->setVisible(scale_ || parameter().type == ParameterType::level);
         slider_->setEnabled(scale_.has_value());
         const auto* number = std::get_if<double>(&current);
-        const std::optional<double> shown = number != nullptr ? *number : isAuto ? autoValue_ : std::nullopt;
-        if (scale_) slider_->showPosition(shown ? scale_->positionOf(*shown) : 0, scale_->lastPosition());
+
+        // An upper limit that is left open rests at the top.
+        const double open = parameter().name.starts_with("max") ? Range().max : Range().min;
+        const double shown = number != nullptr ? *number : autoValue_.value_or(open);
+        if (scale_) slider_->showPosition(scale_->positionOf(shown), scale_->lastPosition());
+        setRole(*slider_, isAuto ? "muted" : "");
     }
 
 private:

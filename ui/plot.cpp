@@ -75,7 +75,7 @@ public:
         for (const PlotSeries& series : data.series) {
             if (series.style != PlotSeries::Style::points) addSeries(series);
         }
-        const int digits = fontMetrics().horizontalAdvance(levelText(xRange().max, xRange()) + "0000");
+        const int digits = fontMetrics().horizontalAdvance(levelText(xRange().max, xRange()) + "00");
         Ticks xTicks;
         for (const double tick : ticksIn(xRange(), (width() - 80) / digits))
             xTicks.emplace_back(tick, levelText(tick, xRange()));
@@ -181,7 +181,7 @@ private:
     }
 
     Ticks yTicks() const {
-        const int count = std::max(height() / 45, 3);
+        const int count = std::max(height() / 30, 4);
         const bool isCount = !data.series.empty() && data.series.front().style == PlotSeries::Style::bars;
         Ticks ticks;
         for (const double tick : ticksIn(yRange(), count)) {

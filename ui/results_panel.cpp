@@ -90,8 +90,8 @@ void ResultsPanel::showTable() {
 }
 
 void ResultsPanel::showSummary() {
-    const bool isStopped = !view_.results().problem.isEmpty();
-    summary_->setText(isCurrent() ? model_->table()->summary() : isStopped ? QString() : tr("Measuring…"));
+    const QString waiting = view_.results().isAbandoned ? tr("Not measured") : tr("Measuring…");
+    summary_->setText(isCurrent() ? model_->table()->summary() : waiting);
     copy_->setEnabled(isCurrent());
 }
 

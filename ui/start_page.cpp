@@ -39,20 +39,17 @@ public:
 
 StartPage::StartPage(Workspace& workspace, QAction* open) : workspace_(workspace), recent_(new QVBoxLayout) {
     auto* columns = new QWidget;
-    columns->setMaximumWidth(fontMetrics().height() * 66);
+    columns->setFixedWidth(fontMetrics().height() * 66);
     auto* halves = new QHBoxLayout(columns);
     halves->setSpacing(48);
     halves->addLayout(makeOpening(open), 2);
     halves->addLayout(makeRecipes(), 3);
 
     auto* page = new QWidget;
-    auto* centred = new QGridLayout(page);
-    centred->addWidget(columns, 1, 1);
-    centred->setColumnStretch(1, 100);
-    for (const int side : {0, 2}) {
-        centred->setColumnStretch(side, 1);
-        centred->setRowStretch(side, side + 2);
-    }
+    auto* centred = new QVBoxLayout(page);
+    centred->addStretch(1);
+    centred->addWidget(columns, 0, Qt::AlignHCenter);
+    centred->addStretch(2);
     setWidgetResizable(true);
     setWidget(page);
     connect(&workspace_, &Workspace::recentFilesChanged, this, &StartPage::listRecentFiles);
@@ -67,7 +64,8 @@ QLayout* StartPage::makeOpening(QAction* open) {
     name->addWidget(logo);
     name->addWidget(makeLabel("Reticle", "title"), 1);
 
-    auto* button = named(new QPushButton(icon("open", Qt::white), tr("Open an image…")), tr("Open an image"));
+    auto* button = named(new QPushButton(icon("open", Qt::white), tr("Open an image…").prepend(' ')),
+                         tr("Open an image"));
     button->setProperty("role", "primary");
     button->setMinimumHeight(36);
     connect(button, &QPushButton::clicked, open, &QAction::trigger);
@@ -84,7 +82,7 @@ QLayout* StartPage::makeOpening(QAction* open) {
     column->addSpacing(8);
     column->addLayout(recent_);
     column->addStretch();
-    recent_->setSpacing(0);
+    recent_->setSpacing(2);
     return column;
 }
 

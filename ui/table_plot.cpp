@@ -48,7 +48,7 @@ void TablePlot::setTable(std::shared_ptr<const ResultTable> table) {
         headings << table_->heading(column);
     }
     if (!headings.isEmpty()) {
-        const QStringList yHeadings = QStringList(tr("Number of rows")) + headings;
+        const QStringList yHeadings = QStringList(tr("Count")) + headings;
         int x = static_cast<int>(headings.indexOf(x_->currentText()));
         int y = static_cast<int>(yHeadings.indexOf(y_->currentText()));
         if (x < 0 || y < 0) {

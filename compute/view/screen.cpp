@@ -1,5 +1,7 @@
 #include "compute/view/screen.hpp"
 
+#include <bit>
+
 #include "compute/device/transfer.hpp"
 #include "compute/image/tiling.hpp"
 #include "compute/kernels/launching.hpp"
@@ -42,6 +44,14 @@ struct Footprints {
     int taps = 1;
 };
 
+/// It takes one of only a few sizes of memory, so that zooming finds it in the pool.
+DeviceImage workingImage(Device& device, SampleType type, const Region& region) {
+    const auto roomy = [](Interval side) {
+        return Interval{0, roundUp(side.end, std::max<int>(std::bit_floor<unsigned>(side.end) / 2, 256))};
+    };
+    return DeviceImage(device, {.type = type}, {roomy(region.x), roomy(region.y)}).view(region);
+}
+
 KernelSpec screenKernel(const Device& device, std::string entry, SampleType type = SampleType::f32) {
     return {.file = "view/screen.cl",
             .entry = std::move(entry),
@@ -68,7 +78,7 @@ struct AveragedRows {
         // The last screen pixel's taps may run past the visible columns, with no weight.
         const Region stored{{0, visible.size() + columns.taps}, {0, grid.y.pixels}};
         for (std::size_t i = 0; i < channels.size(); ++i) {
-            planes.emplace_back(device, ImageInfo{.type = SampleType::f32}, stored);
+            planes.push_back(workingImage(device, SampleType::f32, stored));
         }
 
         // An image that is too large to hold is drawn in bands.
@@ -115,7 +125,7 @@ Region ScreenGrid::regionOf(const Shape& shape) const {
 Screen::Screen(Device& device, const ScreenGrid& grid)
     : device_(device),
       grid_(grid),
-      pixels_(device, {.type = SampleType::u32}, {{0, grid.x.pixels}, {0, grid.y.pixels}}) {
+      pixels_(workingImage(device, SampleType::u32, {{0, grid.x.pixels}, {0, grid.y.pixels}})) {
     device.layer().zero(pixels_.buffer().memory(), pixels_.buffer().bytes());
 }
 

@@ -79,6 +79,27 @@ private slots:
         QCOMPARE(steps(), "median radius=3 | flip axis=y");
     }
 
+    void replacingTheOpenFileIsAskedAboutAndLeavesTheDocumentAsItWas() {
+        app->drop({saved("in.tif", bands())});
+        const QByteArray original = contentsOf(pathOf("in.tif"));
+        app->addStep("invert");
+        app->press(QKeySequence::Save);
+        // The dialog asks from an event loop of its own, before the key press returns.
+        QMetaObject::invokeMethod(
+            this,
+            [&] {
+                QCOMPARE(contentsOf(pathOf("in.tif")), original);
+                app->answer("Yes");
+            },
+            Qt::QueuedConnection);
+        app->answerFileDialog(pathOf("in"));
+        QVERIFY(contentsOf(pathOf("in.tif")) != original);
+
+        app->choose("Device", deviceId());
+        app->selectStep(0);
+        COMPARE_COLOR(app->colorAt(top), gray(255));
+    }
+
     void aFormatThatCannotHoldTheResultIsRefused() {
         app->drop({saved("in.tif", bands())});
         app->addStep("sobel");

@@ -93,8 +93,8 @@ private slots:
 
     void aColumnsHistogramCountsEveryFiniteValue() {
         const PlotSeries bars = histogramSeries({0, 1, 1.5, std::nan(""), 10}, {0, 10});
-        QCOMPARE(bars.bins, (Range{0, 12}));
-        QCOMPARE(bars.y, (std::vector<double>{3, 0, 0, 0, 0, 1}));
+        QCOMPARE(bars.bins, (Range{0, 11}));
+        QCOMPARE(bars.y, (std::vector<double>{1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 1}));
     }
 };
 

@@ -56,6 +56,16 @@ private slots:
         QVERIFY(!app->window().isWindowModified());
     }
 
+    void aHalfTypedLevelDoesNotFollowToAnotherImage() {
+        app->drop({saved("first.tif", narrowRamp()), saved("second.tif", narrowRamp())});
+        QWidget& field = app->find("Upper level");
+        app->click(field, field.rect().center());
+        QTest::keyClicks(&field, "0");
+        app->press(Qt::CTRL | Qt::Key_PageUp);
+        app->click(app->canvas(), {5, 5});
+        QCOMPARE(app->text("Upper level"), "33255");
+    }
+
     void zoomKeepsThePixelUnderThePointerAndDraggingPans() {
         app->drop({saved("ramp.tif", narrowRamp())});
         const QPoint pointer = app->positionOf({70, 50});
@@ -185,6 +195,29 @@ private slots:
         QCOMPARE(app->text("Extent"), "64 × 50 mm");
         app->press(QKeySequence::Undo);
         QCOMPARE(app->text("Pixel size"), "3 × 3 mm");
+    }
+
+    void aSlowStepIsPreviewedAndThenExact() {
+        app->drop({saved("stripes.tif", makeImage({.shape = {4000, 4000}}, [](int x, int, PlaneIndex) {
+                             return x < 2000 || x % 3 == 0 ? 0 : 210;
+                         }))});
+        const LiveView& view = app->workspace().view();
+        std::vector<Picture> pictures;
+        const QObject context;
+        connect(&view, &LiveView::changed, &context, [&](Aspects aspects) {
+            if (aspects == Aspect::picture) pictures.push_back(view.results().picture);
+        });
+        app->document().addStep(parseStep("dilate radius=100 shape=square"));
+        app->waitUntilIdle();
+        QVERIFY(view.isPictureCurrent());
+        // A GPU gets a preview only once it has proved slow.
+        QCOMPARE(pictures.front().isPreview, app->workspace().devices().current()->kind == DeviceKind::cpu);
+        for (const Picture& picture : pictures) {
+            const auto levelAt = [&](int x) {
+                return qGray(picture.image.pixel(static_cast<int>(x / picture.grid.x.step), 100));
+            };
+            QVERIFY(levelAt(1880) == 0 && levelAt(1920) > 200);
+        }
     }
 
     void slowWorkIsStoppedAndResumed() {

@@ -67,6 +67,7 @@ void WindowDriver::restart(const QString& deviceId) {
     applyTheme();
     workspace_ = std::make_unique<Workspace>(deviceId);
     window_ = std::make_unique<MainWindow>(*workspace_);
+    window_->setWindowState(Qt::WindowNoState);
     window_->resize(1366, 768);
     window_->show();
     waitUntilIdle();

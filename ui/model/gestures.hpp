@@ -6,7 +6,7 @@
 #include "compute/pipeline/plan.hpp"
 #include "compute/pipeline/stage.hpp"
 
-// The steps that a gesture makes or changes. Nothing else in the window knows an operation by name.
+// The steps that a gesture makes or changes. Forms, menus and lists know no operation by name.
 
 namespace reticle {
 

@@ -104,8 +104,8 @@ void LiveView::point(std::optional<QPoint> pixel) {
     pointed_ = pixel;
     const bool isInImage = pixel && document_ != nullptr && pixel->x() < scene_->info().shape.width &&
                            pixel->y() < scene_->info().shape.height;
-    // After a stop or a failure, a passing pointer must not start the computation again.
-    if (!isInImage || !results_.problem.isEmpty()) {
+    // A preview has no numbers, and after a stop a passing pointer must not start the computation again.
+    if (!isInImage || !results_.problem.isEmpty() || results_.picture.isPreview) {
         readout_.clear();
         emit changed(Aspect::readout);
         return;
@@ -140,12 +140,8 @@ void LiveView::refresh() {
         if (document_ == nullptr || canvas_.isEmpty()) return;
         const Request request = currentRequest();
         if (request.grid.isEmpty()) return;
-        submit(Worker::Slot::picture, request, [this, request](Evaluator& evaluator) {
-            Picture drawn{.limits = draw(evaluator, request).limits};
-            submit(Worker::Slot::details, request,
-                   [this, request, drawn](Evaluator& later) { computeDetails(later, request, drawn); });
-        });
-        if (pointed_) point(pointed_);
+        submit(Worker::Slot::picture, request,
+               [this, request](Evaluator& evaluator) { drawFirst(evaluator, request); });
     });
 }
 
@@ -153,8 +149,9 @@ void LiveView::stop() {
     worker_.cancelView();
     if (document_ == nullptr) return;
     ++showing_;
+    results_.isAbandoned = true;
     Aspects changes = Aspect::picture;
-    if (results_.drawnScene != scene_) results_.problem = tr("Stopped. Change a step to compute again.");
+    if (!isPictureCurrent()) results_.problem = tr("Stopped. Change a step to compute again.");
     if (results_.table && (!scene_->table || scene_->table->key != results_.table->node()->key)) {
         results_.table.reset();
         changes |= Aspect::table;
@@ -193,26 +190,45 @@ void LiveView::submit(Worker::Slot slot, const Request& request, std::function<v
                     results_.table.reset();
                     tasks_.notify({Notice::Kind::error, message});
                 }
+                results_.isAbandoned = true;
                 emit changed(Aspect::picture | Aspect::histograms | Aspect::reports | Aspect::table);
             });
         }
     });
 }
 
-Picture LiveView::draw(Evaluator& evaluator, const Request& request) {
-    Picture picture = renderer_.picture(evaluator, *request.scene, request.grid, request.pixelRatio);
+void LiveView::drawFirst(Evaluator& evaluator, const Request& request) {
+    renderer_.begin(evaluator, *request.scene);
+    std::optional<Picture::Limits> drawn;
+    if (const std::optional<Picture> preview = renderer_.preview(evaluator, *request.scene, request.grid)) {
+        deliverPicture(request, *preview);
+    } else {
+        drawn = drawExactly(evaluator, request);
+    }
+    submit(Worker::Slot::details, request, [this, request, drawn](Evaluator& later) {
+        computeDetails(later, request, drawn ? *drawn : drawExactly(later, request));
+    });
+}
+
+Picture::Limits LiveView::drawExactly(Evaluator& evaluator, const Request& request) {
+    const Picture picture = renderer_.picture(evaluator, *request.scene, request.grid, request.pixelRatio);
+    deliverPicture(request, picture);
+    deliverReports(evaluator, request);
+    return picture.limits;
+}
+
+void LiveView::deliverPicture(const Request& request, const Picture& picture) {
     deliver(request, [this, picture, scene = request.scene] {
         results_.picture = picture;
         results_.drawnScene = scene;
-        const bool hadProblem = !std::exchange(results_.problem, {}).isEmpty();
-        if (hadProblem) point(pointed_);
+        results_.problem.clear();
+        results_.isAbandoned = false;
+        if (pointed_ && !picture.isPreview) point(pointed_);
         emit changed(Aspect::picture);
     });
-    deliverReports(evaluator, request);
-    return picture;
 }
 
-void LiveView::computeDetails(Evaluator& evaluator, const Request& request, const Picture& drawn) {
+void LiveView::computeDetails(Evaluator& evaluator, const Request& request, const Picture::Limits& drawn) {
     const Scene& scene = *request.scene;
     deliver(request, [this, histograms = renderer_.histograms(evaluator, scene),
                       extent = renderer_.levelsExtent(evaluator, scene)] {
@@ -221,7 +237,7 @@ void LiveView::computeDetails(Evaluator& evaluator, const Request& request, cons
         results_.levelsExtent = extent;
         emit changed(Aspect::histograms);
     });
-    if (renderer_.settleContrast(evaluator, scene, drawn)) draw(evaluator, request);
+    if (renderer_.settleContrast(evaluator, scene, drawn)) drawExactly(evaluator, request);
     deliver(request, [this, table = renderer_.table(evaluator, scene)] {
         if (std::exchange(results_.table, table) != table) emit changed(Aspect::table);
     });

@@ -22,6 +22,8 @@ struct ViewResults {
     std::shared_ptr<const ResultTable> table;
     /// Why there is no current picture, or empty.
     QString problem;
+    /// What is missing or out of date will stay so, after a stop or a failure.
+    bool isAbandoned = false;
 };
 
 /// Keeps a picture, histograms, times and a table up to date with the document that is shown.
@@ -40,6 +42,8 @@ public:
     /// Of the pixel that point() was last given. Empty while the pointer is elsewhere.
     const QString& readout() const { return readout_; }
 
+    /// Whether the picture is the exact one of the document as it now stands.
+    bool isPictureCurrent() const { return results_.drawnScene == scene_ && !results_.picture.isPreview; }
     /// Null for a step that has not been computed as it now stands.
     const StepReport* reportOf(int stepIndex) const;
     /// What the selected step's `auto` values came to, as far as that is known.
@@ -77,8 +81,10 @@ private:
     void submit(Worker::Slot slot, const Request& request, std::function<void(Evaluator&)> work);
 
     // These run on the worker.
-    Picture draw(Evaluator& evaluator, const Request& request);
-    void computeDetails(Evaluator& evaluator, const Request& request, const Picture& drawn);
+    void drawFirst(Evaluator& evaluator, const Request& request);
+    Picture::Limits drawExactly(Evaluator& evaluator, const Request& request);
+    void computeDetails(Evaluator& evaluator, const Request& request, const Picture::Limits& drawn);
+    void deliverPicture(const Request& request, const Picture& picture);
     void deliverReports(const Evaluator& evaluator, const Request& request);
     void deliver(const Request& request, std::function<void()> apply);
 

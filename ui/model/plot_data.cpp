@@ -19,15 +19,18 @@ QList<QPointF> barsOutline(const PlotSeries& bars, Range visible, int columns) {
     const auto end =
         static_cast<int>(std::clamp(std::ceil(shareOf(visible.max, bars.bins) * count), 0.0, count));
     const int group = std::max(divideUp(end - first, columns), 1);
+    // Wide bars stand apart, so that equal neighbours can be counted.
+    const bool hasGaps = 4 * (end - first) <= columns;
+    const auto at = [&](double edge) {
+        return std::clamp(std::lerp(bars.bins.min, bars.bins.max, edge / count), visible.min, visible.max);
+    };
     QList<QPointF> outline;
     for (int bin = first; bin < end; bin += group) {
         const int next = std::min(bin + group, end);
         const double height = *std::max_element(bars.y.begin() + bin, bars.y.begin() + next);
-        for (const int edge : {bin, next}) {
-            outline.append(
-                {std::clamp(std::lerp(bars.bins.min, bars.bins.max, edge / count), visible.min, visible.max),
-                 height});
-        }
+        const double right = at(hasGaps ? next - 0.08 : next);
+        outline << QPointF(at(bin), height) << QPointF(right, height);
+        if (hasGaps) outline << QPointF(right, 0) << QPointF(at(next), 0);
     }
     return outline;
 }
@@ -57,7 +60,7 @@ QList<QPointF> lineOutline(const PlotSeries& line, Range visible, int columns) {
 }  // namespace
 
 PlotSeries histogramSeries(const std::vector<double>& values, Range extent) {
-    const double wanted = std::clamp(std::sqrt(static_cast<double>(values.size())), 5.0, 100.0);
+    const double wanted = std::clamp(std::sqrt(static_cast<double>(values.size())), 10.0, 100.0);
     const double span = extent.max - extent.min;
     const double width = span > 0 ? roundNumberBelow(span / wanted) : 1;
     const double first = std::floor(extent.min / width);

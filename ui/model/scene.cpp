@@ -79,7 +79,9 @@ Scene composeScene(const Document& document) {
     const Display& display = document.display();
     const int selected = document.selectedStep();
     const int shown = std::min(selected, document.workingSteps() - 1);
-    Scene scene{.layers = layersOf(document, shown), .selectedObject = display.selectedObject};
+    Scene scene{.layers = layersOf(document, shown),
+                .selectedObject = display.selectedObject,
+                .pipeline = document.pipeline()};
     scene.slice = std::min(display.slice, scene.info().shape.slices - 1);
     scene.frame = std::min(display.frame, scene.info().shape.frames - 1);
 

@@ -41,6 +41,7 @@ struct Scene {
     NodePtr table;
     /// The result of each step that works; null for one that is switched off.
     std::vector<NodePtr> steps;
+    Pipeline pipeline;
 
     const ImageInfo& info() const { return layers.back().info(); }
     const Layer* adjustedLayer() const { return adjusted ? &layers[*adjusted] : nullptr; }

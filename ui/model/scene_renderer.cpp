@@ -1,6 +1,9 @@
 #include "ui/model/scene_renderer.hpp"
 
+#include <bit>
+
 #include "compute/device/transfer.hpp"
+#include "ui/model/preview.hpp"
 
 namespace reticle {
 namespace {
@@ -13,10 +16,10 @@ Region shownPlane(const Scene& scene, const NodePtr& node, int channel) {
                                           std::min(scene.frame, shape.frames - 1)});
 }
 
-std::uint64_t sourceOf(const Scene& scene) {
-    NodePtr node = scene.layers.front().node;
-    while (!node->source) node = node->inputs.front();
-    return node->source->identity();
+void collectImages(const NodePtr& node, std::set<Hash>& keys) {
+    if (!node) return;
+    if (!keys.insert(node->key).second) return;
+    for (const NodePtr& input : node->inputs) collectImages(input, keys);
 }
 
 bool hasAutomaticContrast(const Layer& layer, std::size_t channel) {
@@ -92,8 +95,73 @@ std::vector<Picture::Number> numbersIn(const ResultTable& table, const ScreenGri
 
 }  // namespace
 
-Picture SceneRenderer::picture(Evaluator& evaluator, const Scene& scene, ScreenGrid grid, double pixelRatio) {
-    if (std::exchange(lastSource_, sourceOf(scene)) != sourceOf(scene)) lastLimits_.clear();
+void SceneRenderer::begin(Evaluator& evaluator, const Scene& scene) {
+    const std::uint64_t source = sourceOf(scene.layers.front().node)->identity();
+    if (source != memory_.source) memory_ = {source};
+    std::set<Hash> images;
+    for (const NodePtr& node : scene.steps) collectImages(node, images);
+    for (const Layer& layer : scene.layers) collectImages(layer.node, images);
+    if (images == memory_.current) return;
+
+    for (const Hash key : memory_.previous) {
+        if (images.contains(key) || memory_.current.contains(key)) continue;
+        evaluator.forget(key);
+        memory_.drawn.erase(key);
+    }
+    memory_.previous = std::exchange(memory_.current, std::move(images));
+}
+
+std::optional<Picture> SceneRenderer::preview(Evaluator& evaluator, const Scene& scene,
+                                              const ScreenGrid& grid) {
+    const Layer& exact = scene.layers.front();
+    const auto timed = memory_.isSlow.find(exact.stepKey);
+    const bool isSlow = timed != memory_.isSlow.end() ? timed->second : !evaluator.device().isGpuShaped();
+    // Up to a third coarser than the screen, so that a view just short of a power of two is quick too.
+    const auto factor = static_cast<int>(std::bit_floor(static_cast<unsigned>(grid.x.step * 4 / 3)));
+    if (!isSlow || factor < 2 || scene.layers.size() > 1 || memory_.drawn.contains(exact.node->imageKey))
+        return std::nullopt;
+    const NodePtr shrunk = shrunkCopy(exact.node, scene.pipeline, factor);
+    if (!shrunk) return std::nullopt;
+    if (memory_.preview && memory_.preview->imageKey != shrunk->imageKey)
+        evaluator.forget(memory_.preview->imageKey);
+    memory_.preview = shrunk;
+
+    Scene small = scene;
+    Layer& layer = small.layers.front();
+    layer.node = shrunk;
+    for (int channel = 0; channel < std::ssize(layer.limits); ++channel) {
+        const auto last = memory_.limits.find({layer.stepKey, layer.info().type, channel});
+        if (!layer.limits[channel] && last != memory_.limits.end()) layer.limits[channel] = last->second;
+    }
+    const auto scaled = [&](const ScreenAxis& axis, int Shape::* side) {
+        const double ratio = static_cast<double>(layer.info().shape.*side) / exact.info().shape.*side;
+        return ScreenAxis{axis.pixels, axis.start * ratio, axis.step * ratio};
+    };
+    try {
+        Picture rough =
+            paint(evaluator, small, {scaled(grid.x, &Shape::width), scaled(grid.y, &Shape::height)}, 1);
+        rough.grid = {grid.x, grid.y, scene.slice, scene.frame};
+        rough.isPreview = true;
+        return rough;
+    } catch (const StepError&) {
+        // Its step numbers are not the user's. The exact attempt will tell what is wrong, if anything is.
+        return std::nullopt;
+    }
+}
+
+Picture SceneRenderer::picture(Evaluator& evaluator, const Scene& scene, const ScreenGrid& grid,
+                               double pixelRatio) {
+    constexpr double slowSeconds = 0.03;
+    Picture picture = paint(evaluator, scene, grid, pixelRatio);
+    for (const Layer& layer : scene.layers) {
+        const std::optional<StepReport> report = evaluator.report(layer.node);
+        if (memory_.drawn.insert(layer.node->imageKey).second && report)
+            memory_.isSlow[layer.stepKey] = report->seconds > slowSeconds;
+    }
+    return picture;
+}
+
+Picture SceneRenderer::paint(Evaluator& evaluator, const Scene& scene, ScreenGrid grid, double pixelRatio) {
     grid.slice = scene.slice;
     grid.frame = scene.frame;
     Picture picture{.grid = grid};
@@ -125,18 +193,18 @@ std::vector<Range> SceneRenderer::limitsFor(Evaluator& evaluator, const Layer& l
     const bool isSmallAndWhole = visible == layer.info().region() && visible.sampleCount() <= 4 << 20;
     std::vector<Range> limits;
     for (int channel = 0; channel < static_cast<int>(layer.limits.size()); ++channel) {
-        const auto last = lastLimits_.find({layer.stepKey, layer.info().type, channel});
+        const auto last = memory_.limits.find({layer.stepKey, layer.info().type, channel});
         if (!hasAutomaticContrast(layer, channel)) {
             limits.push_back(layer.limits[channel].value_or(Range{0, 255}));
         } else if (isSmallAndWhole || contrast_.knownLimits(layer.node, channel)) {
             limits.push_back(contrast_.limits(evaluator, layer.node, channel));
-        } else if (last != lastLimits_.end()) {
+        } else if (last != memory_.limits.end()) {
             limits.push_back(last->second);
         } else {
             limits.push_back(contrast_.visibleLimits(evaluator, layer.node, channel, visible));
         }
         if (hasAutomaticContrast(layer, channel))
-            lastLimits_[{layer.stepKey, layer.info().type, channel}] = limits.back();
+            memory_.limits[{layer.stepKey, layer.info().type, channel}] = limits.back();
     }
     return limits;
 }
@@ -164,13 +232,13 @@ void SceneRenderer::paintLabels(Evaluator& evaluator, Screen& screen, const Scen
     }
 }
 
-bool SceneRenderer::settleContrast(Evaluator& evaluator, const Scene& scene, const Picture& drawn) {
+bool SceneRenderer::settleContrast(Evaluator& evaluator, const Scene& scene, const Picture::Limits& drawn) {
     bool differs = false;
     for (std::size_t i = 0; i < scene.layers.size(); ++i) {
         const Layer& layer = scene.layers[i];
         for (int channel = 0; channel < static_cast<int>(layer.limits.size()); ++channel) {
             if (!hasAutomaticContrast(layer, channel)) continue;
-            differs |= contrast_.limits(evaluator, layer.node, channel) != drawn.limits[i][channel];
+            differs |= contrast_.limits(evaluator, layer.node, channel) != drawn[i][channel];
         }
     }
     return differs;

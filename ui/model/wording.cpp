@@ -50,12 +50,14 @@ QString summaryOf(const Step& step) {
     QStringList parts;
     for (const Parameter& parameter : parameters) {
         const Value& value = step.arguments.at(parameter.name);
-        const bool isTelling = &parameter == &parameters.front() && !std::holds_alternative<Auto>(value);
+        const bool isTelling = &parameter == &parameters.front() && !std::holds_alternative<Auto>(value) &&
+                               !std::holds_alternative<bool>(value);
         const QString text = QString::fromStdString(formatValue(parameter, value));
         if ((value == parameter.defaultValue && !isTelling) || text.isEmpty()) continue;
-        parts << (parameter.type == ParameterType::choice && isTelling
-                      ? text
-                      : asTitle(parameter.name).toLower() + ' ' + text);
+        const QString name = asTitle(parameter.name).toLower();
+        parts << (text == "true"                                         ? name
+                  : parameter.type == ParameterType::choice && isTelling ? text
+                                                                         : name + ' ' + text);
     }
     if (!step.input.empty()) parts << QObject::tr("from %1").arg(QString::fromStdString(step.input));
     return parts.join(", ");
