@@ -31,7 +31,9 @@ QLabel* makeParagraph(const QString& text, const char* role) {
     QLabel* label = makeLabel(text, role);
     label->setWordWrap(true);
     // A long word, such as a path, must not widen its panel.
-    label->setMinimumWidth(1);
+    QSizePolicy policy = label->sizePolicy();
+    policy.setHorizontalPolicy(QSizePolicy::Ignored);
+    label->setSizePolicy(policy);
     return label;
 }
 

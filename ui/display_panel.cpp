@@ -124,13 +124,18 @@ void DisplayPanel::showChannels() {
         QListWidgetItem* item =
             channel < channels_->count() ? channels_->item(channel) : new QListWidgetItem(channels_);
         item->setText(channelName(layer.info(), channel));
-        item->setIcon(swatchOf(lutNamed(layer.channels[channel].lut)));
+        item->setIcon(swatchOf(layer.channels[channel].colorsFor(layer.info())));
         item->setCheckState(layer.channels[channel].isVisible ? Qt::Checked : Qt::Unchecked);
     }
     channels_->setCurrentRow(active);
     channels_->setFixedHeight(std::min(count, 6) * channels_->sizeHintForRow(0) + 2);
     form_->setRowVisible(channels_, count > 1);
     form_->setRowVisible(lut_, !layer.overlay);
+    lut_->removeItem(lut_->findData(ChannelLook::fileLut));
+    if (layer.info().hasPalette()) {
+        const ChannelLook own{.lut = ChannelLook::fileLut};
+        lut_->addItem(swatchOf(own.colorsFor(layer.info())), asTitle(own.lut), ChannelLook::fileLut);
+    }
     lut_->setCurrentIndex(lut_->findData(QString::fromStdString(layer.channels[active].lut)));
 }
 

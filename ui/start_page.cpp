@@ -39,19 +39,20 @@ public:
 
 StartPage::StartPage(Workspace& workspace, QAction* open) : workspace_(workspace), recent_(new QVBoxLayout) {
     auto* columns = new QWidget;
-    columns->setFixedWidth(fontMetrics().height() * 66);
+    columns->setMaximumWidth(fontMetrics().height() * 66);
     auto* halves = new QHBoxLayout(columns);
     halves->setSpacing(48);
     halves->addLayout(makeOpening(open), 2);
     halves->addLayout(makeRecipes(), 3);
 
-    auto* page = new QWidget;
-    auto* centred = new QVBoxLayout(page);
+    auto* row = new QHBoxLayout;
+    row->addStretch();
+    row->addWidget(columns, 1);
+    row->addStretch();
+    auto* centred = new QVBoxLayout(this);
     centred->addStretch(1);
-    centred->addWidget(columns, 0, Qt::AlignHCenter);
+    centred->addLayout(row);
     centred->addStretch(2);
-    setWidgetResizable(true);
-    setWidget(page);
     connect(&workspace_, &Workspace::recentFilesChanged, this, &StartPage::listRecentFiles);
     listRecentFiles();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QScrollArea>
+#include <QWidget>
 
 class QVBoxLayout;
 
@@ -9,7 +9,7 @@ namespace reticle {
 class Workspace;
 
 /// Ways to begin: open a file, reopen one, or try a recipe on its sample.
-class StartPage : public QScrollArea {
+class StartPage : public QWidget {
     Q_OBJECT
 
 public:

@@ -10,8 +10,6 @@
 namespace reticle {
 namespace {
 
-enum class Sampling { area, nearest };
-
 Interval coveredBy(const ScreenAxis& axis, int size, int multiple) {
     const int first = static_cast<int>(std::clamp(std::floor(axis.start), 0.0, size - 1.0));
     const int end = static_cast<int>(std::clamp<double>(std::ceil(axis.end()), first + 1, size));
@@ -129,7 +127,7 @@ Screen::Screen(Device& device, const ScreenGrid& grid)
     device.layer().zero(pixels_.buffer().memory(), pixels_.buffer().bytes());
 }
 
-void Screen::paint(const LazyImage& image, const std::vector<ChannelPaint>& channels) {
+void Screen::paint(const LazyImage& image, const std::vector<ChannelPaint>& channels, Sampling sampling) {
     if (channels.empty()) return;
     std::vector<int> indices;
     std::vector<double> origins;
@@ -139,7 +137,7 @@ void Screen::paint(const LazyImage& image, const std::vector<ChannelPaint>& chan
             return static_cast<double>(toSample<T>(channel.limits.min));
         }));
     }
-    const AveragedRows rows(image, grid_, indices, origins, Sampling::area);
+    const AveragedRows rows(image, grid_, indices, origins, sampling);
     const Buffer begins = device_.upload(rows.columns.begins);
     const Buffer ends = device_.upload(rows.columns.ends);
     const KernelSpec spec = screenKernel(device_, "paint_levels");

@@ -31,6 +31,14 @@ struct ScreenGrid {
     bool operator==(const ScreenGrid&) const = default;
 };
 
+/// What a screen pixel shows of the image pixels that it covers, when there are several.
+enum class Sampling {
+    /// Their mean, without NaN.
+    area,
+    /// The middle one, for values that are only names.
+    nearest,
+};
+
 struct ChannelPaint {
     int channel = 0;
     Range limits{0, 255};
@@ -55,9 +63,8 @@ public:
     /// The grid must not be empty.
     Screen(Device& device, const ScreenGrid& grid);
 
-    /// Shows single pixels when zoomed in, and the mean of each screen pixel's area when zoomed out. NaN is
-    /// left out.
-    void paint(const LazyImage& image, const std::vector<ChannelPaint>& channels);
+    void paint(const LazyImage& image, const std::vector<ChannelPaint>& channels,
+               Sampling sampling = Sampling::area);
 
     /// Fills and outlines the non-zero pixels of labels or a mask.
     void paintObjects(const LazyImage& image, int channel, const ObjectPaint& paint);

@@ -225,6 +225,14 @@ private slots:
         QVERIFY(app->findIfShown("Histogram") != nullptr);
     }
 
+    void theWindowFitsASmallScreen() {
+        app->drop({saved("in.tif", bands())});
+        app->press(Qt::Key_M);
+        app->drop({pathOf(QString(200, 'x') + ".tif")});
+        const QSize least = app->window().minimumSizeHint();
+        QVERIFY2(least.width() <= 1280 && least.height() <= 720, QTest::toString(least));
+    }
+
     void theSampleShowsItsEdgesOverTheSource() {
         app->command("Open Sample");
         const Scene& scene = app->workspace().view().scene();

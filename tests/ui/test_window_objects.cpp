@@ -204,6 +204,8 @@ private slots:
     void everyRecipeRunsOnItsSampleFromTheStartPage() {
         for (const Recipe& recipe : allRecipes()) {
             app->showPanel("Start");
+            const QWidget& card = app->find(QString::fromStdString(recipe.title));
+            QCOMPARE(card.visibleRegion().boundingRect(), card.rect());
             app->click(QString::fromStdString(recipe.title));
             QCOMPARE(app->document().pipeline(), recipe.pipeline);
             QVERIFY2(!app->document().error() && app->text("Message").isEmpty(), recipe.name.c_str());

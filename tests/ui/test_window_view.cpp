@@ -58,6 +58,7 @@ private slots:
 
     void aHalfTypedLevelDoesNotFollowToAnotherImage() {
         app->drop({saved("first.tif", narrowRamp()), saved("second.tif", narrowRamp())});
+        app->answer("Open");
         QWidget& field = app->find("Upper level");
         app->click(field, field.rect().center());
         QTest::keyClicks(&field, "0");
@@ -157,6 +158,25 @@ private slots:
                                                }))});
         COMPARE_COLOR(app->colorAt({20, 40}), QColor(200, 120, 40));
         COMPARE_COLOR(app->colorAt({60, 40}), gray(0x40));
+    }
+
+    void aFilesPaletteIsNeitherStretchedNorAveraged() {
+        ImageInfo info{.shape = {3000, 3000}};
+        info.appearance.palette.resize(256, 0x00ff00);
+        info.appearance.palette[10] = info.appearance.palette[30] = 0xc02040;
+        app->drop({saved("indexed.tif",
+                         makeImage(info, [](int x, int, PlaneIndex) { return x % 2 == 0 ? 10 : 30; }))});
+        QCOMPARE(app->text("Colours"), "From file");
+        COMPARE_COLOR(app->colorAt({1500, 1500}), QColor(0xc02040));
+        app->choose("Colours", "Gray");
+        QVERIFY(isNear(app->colorAt({1500, 1500}), gray(128), 30));
+    }
+
+    void zeroIsWhiteWhereTheFileSaysSo() {
+        ImageInfo info{.shape = {256, 200}};
+        info.appearance.zeroIsWhite = true;
+        app->drop({saved("film.tif", makeImage(info, [](int x, int, PlaneIndex) { return x; }))});
+        COMPARE_COLOR(app->colorAt({55, 100}), gray(200));
     }
 
     void theScaleBarIsAsLongAsItSays() {

@@ -3,8 +3,8 @@
 namespace reticle {
 namespace {
 
-std::pair<int, bool> channelsKey(const ImageInfo& info) {
-    return {info.dataChannels().size(), info.roles.rgb};
+std::tuple<int, bool, bool, bool> channelsKey(const ImageInfo& info) {
+    return {info.dataChannels().size(), info.roles.rgb, info.hasPalette(), info.showsZeroAsWhite()};
 }
 
 std::tuple<int, SampleType, int> limitsKey(int stepKey, const ImageInfo& info, int channel) {
@@ -13,9 +13,31 @@ std::tuple<int, SampleType, int> limitsKey(int stepKey, const ImageInfo& info, i
 
 }  // namespace
 
+Lut ChannelLook::colorsFor(const ImageInfo& info) const {
+    if (lut != fileLut) return lutNamed(lut);
+    Lut palette;
+    std::ranges::copy(info.appearance.palette, palette.begin());
+    return palette;
+}
+
+bool ChannelLook::isIndexed(const ImageInfo& info) const {
+    const auto jumps = [](Color a, Color b) {
+        constexpr int smoothStep = 24;
+        return std::ranges::any_of(std::array{0, 8, 16}, [&](int shift) {
+            return std::abs(static_cast<int>(a >> shift & 255) - static_cast<int>(b >> shift & 255)) >
+                   smoothStep;
+        });
+    };
+    const std::vector<Color>& palette = info.appearance.palette;
+    return lut == fileLut && std::ranges::adjacent_find(palette, jumps) != palette.end();
+}
+
 std::vector<ChannelLook> Display::channelsOf(const ImageInfo& info) const {
     if (const auto chosen = channels_.find(channelsKey(info)); chosen != channels_.end())
         return chosen->second;
+
+    if (info.hasPalette()) return {{.lut = ChannelLook::fileLut}};
+    if (info.showsZeroAsWhite()) return {{.lut = "inverted"}};
 
     std::vector<ChannelLook> looks(info.dataChannels().size(), {.isVisible = false});
     const std::vector<std::string> luts = defaultLutNames(info.dataChannels().size(), info.roles.rgb);

@@ -11,8 +11,15 @@
 namespace reticle {
 
 struct ChannelLook {
+    /// Stands for the image's own palette.
+    static constexpr auto fileLut = "from_file";
+
     bool isVisible = true;
     std::string lut = "gray";
+
+    Lut colorsFor(const ImageInfo& info) const;
+    /// Whether the samples pick unrelated colours, so that they must be neither stretched nor averaged.
+    bool isIndexed(const ImageInfo& info) const;
 };
 
 struct OverlayLook {
@@ -57,7 +64,7 @@ struct Display {
 private:
     static int slotOf(ImageKind kind) { return std::min(static_cast<int>(kind), 2); }
 
-    std::map<std::pair<int, bool>, std::vector<ChannelLook>> channels_;
+    std::map<std::tuple<int, bool, bool, bool>, std::vector<ChannelLook>> channels_;
     std::map<std::tuple<int, SampleType, int>, Range> limits_;
     /// For intensities, masks and labels.
     std::array<OverlayLook, 3> overlays_{{{0xffb020, 0.9}, {0xff3b4a, 0.5}, {0, 0.2, true}}};

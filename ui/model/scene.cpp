@@ -30,6 +30,7 @@ Layer layerOf(const Document& document, int index, bool isOverlay) {
     for (int channel = 0; channel < layer.info().dataChannels().end; ++channel) {
         layer.limits.push_back(display.limitsOf(layer.stepKey, layer.info(), channel));
     }
+    if (layer.isIndexed() && !layer.limits.front()) layer.limits.front() = Range{0, 255};
     if (isOverlay) layer.overlay = display.overlayOf(layer.info().kind);
     return layer;
 }

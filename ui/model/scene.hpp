@@ -19,6 +19,7 @@ struct Layer {
     std::optional<OverlayLook> overlay;
 
     const ImageInfo& info() const { return node->info; }
+    bool isIndexed() const { return channels.front().isIndexed(info()); }
 };
 
 /// All that the worker needs to draw a document. It is a value, so it can cross threads.

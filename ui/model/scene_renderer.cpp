@@ -32,9 +32,9 @@ std::vector<ChannelPaint> levelsOf(const Layer& layer, const std::vector<Range>&
     for (int channel = 0; channel < static_cast<int>(limits.size()); ++channel) {
         const ChannelLook& look = layer.channels[channel];
         if (!look.isVisible) continue;
-        paints.push_back(
-            {channel, limits[channel],
-             layer.overlay ? veil(layer.overlay->color, 0, layer.overlay->opacity) : lutNamed(look.lut)});
+        paints.push_back({channel, limits[channel],
+                          layer.overlay ? veil(layer.overlay->color, 0, layer.overlay->opacity)
+                                        : look.colorsFor(layer.info())});
     }
     const ImageInfo& info = layer.info();
     if (info.roles.alpha && !layer.overlay) {
@@ -174,10 +174,12 @@ Picture SceneRenderer::paint(Evaluator& evaluator, const Scene& scene, ScreenGri
         } else if (layer.info().kind == ImageKind::mask && layer.overlay->hasOutlines) {
             paintOutlinedMask(screen, *image, layer, outlineWidthFor(*layer.overlay, grid, pixelRatio));
         } else {
-            screen.paint(*image, levelsOf(layer, limits));
+            screen.paint(*image, levelsOf(layer, limits),
+                         layer.isIndexed() ? Sampling::nearest : Sampling::area);
         }
-        if (!layer.overlay && limits.size() == 1 && layer.channels.front().lut != ChannelLook().lut) {
-            picture.legend = {{}, lutNamed(layer.channels.front().lut), limits.front()};
+        if (!layer.overlay && limits.size() == 1 && layer.channels.front().lut != ChannelLook().lut &&
+            !layer.isIndexed()) {
+            picture.legend = {{}, layer.channels.front().colorsFor(layer.info()), limits.front()};
         }
     }
     picture.image = QImage(grid.x.pixels, grid.y.pixels, QImage::Format_RGB32);
