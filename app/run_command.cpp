@@ -74,7 +74,9 @@ JobResult runJob(const JobFiles& files, const BatchSpec& spec) {
     std::optional<Evaluator> evaluator;
     return job.run([&]() -> Evaluator& {
         if (!device) device = openDevice(spec.device == "all" ? "auto" : spec.device);
-        return evaluator ? *evaluator : evaluator.emplace(*device, spec.memoryLimit);
+        if (!evaluator) evaluator.emplace(*device, spec.memoryLimit);
+        if (spec.memoryLimit > 0) evaluator->enforceBudget();
+        return *evaluator;
     });
 }
 

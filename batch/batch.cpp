@@ -192,6 +192,7 @@ bool Batch::processFile(std::size_t index, const Lane& lane, BatchObserver& obse
         // Nothing of one file is of use for the next, so each gets an empty cache.
         std::optional<Evaluator> evaluator;
         if (lane.device != nullptr) evaluator.emplace(*lane.device, lane.memoryBudget);
+        if (evaluator && lane.isAlone && spec_.memoryLimit > 0) evaluator->enforceBudget();
         const JobResult result = job.run([&]() -> Evaluator& { return evaluator.value(); });
         entry.outcome = result.outcome;
         if (!spec_.table.isEmpty()) {

@@ -1,6 +1,7 @@
 #include "compute/pipeline/evaluator.hpp"
 
 #include "compute/base/stopwatch.hpp"
+#include "compute/base/text.hpp"
 #include "compute/device/transfer.hpp"
 #include "compute/image/tiling.hpp"
 #include "compute/kernels/pixels.hpp"
@@ -72,11 +73,32 @@ void computeFilter(Device& device, Stage& stage, std::span<const DeviceImage> in
     }
 }
 
+double bytesOf(const Node& node, const Region& region) {
+    return static_cast<double>(DeviceImage::bytesFor(node.info.type, region));
+}
+
+double outputAndScratchBytes(const Stage& stage, const Node& node, const Region& region) {
+    return bytesOf(node, region) + stage.scratchBytesPerSample() * static_cast<double>(region.sampleCount());
+}
+
+/// Calls `work`, and puts a UsageError down to the node's step unless it names one already.
+template <class Work>
+auto onBehalfOf(const Node& node, const Work& work) {
+    try {
+        return work();
+    } catch (const StepError&) {
+        throw;
+    } catch (const UsageError& error) {
+        throw StepError(node.stepIndex, node.step, error.what());
+    }
+}
+
 }  // namespace
 
 Evaluator::Evaluator(Device& device, std::size_t memoryBudget)
     : device_(device),
       memoryBudget_(memoryBudget > 0 ? memoryBudget : defaultBudget(device)),
+      memoryLimit_(device.limits().memoryBytes),
       cache_(memoryBudget_ / 2) {
     device_.setMemoryLimit(memoryBudget_);
 }
@@ -96,7 +118,8 @@ DeviceImage Evaluator::read(const NodePtr& node, const Region& region) {
         return read(node->inputs.front(), region).describedAs(node->info);
     }
     const auto compute = [&] {
-        const DeviceImage image = step ? computeStep(*node, *step, region) : loadSource(*node, region);
+        const DeviceImage image =
+            step ? onBehalfOf(*node, [&] { return computeStep(*node, *step, region); }) : loadSource(*node, region);
         cache_.store(node->imageKey, image);
         return image.view(region);
     };
@@ -169,13 +192,7 @@ double Evaluator::withLazyInputs(const Node& node, const std::function<void(Lazy
     std::vector<const LazyImage*> inputs;
     inputs.reserve(node.inputs.size());
     for (const NodePtr& input : node.inputs) inputs.push_back(owners.emplace_back(lazyImage(input)).get());
-    try {
-        return ownSeconds([&] { work(inputs); });
-    } catch (const StepError&) {
-        throw;
-    } catch (const UsageError& error) {
-        throw StepError(node.stepIndex, node.step, error.what());
-    }
+    return onBehalfOf(node, [&] { return ownSeconds([&] { work(inputs); }); });
 }
 
 double Evaluator::ownSeconds(const std::function<void()>& work) {
@@ -192,6 +209,12 @@ double Evaluator::ownSeconds(const std::function<void()>& work) {
 DeviceImage Evaluator::computeStep(const Node& node, PreparedStep& step, const Region& wanted) {
     Stage& stage = *step.stage;
     const Region region = regionToCompute(stage, wanted);
+    double bytes = outputAndScratchBytes(stage, node, region);
+    for (std::size_t i = 0; i < node.inputs.size(); ++i)
+        bytes += bytesOf(*node.inputs[i], regionToRead(stage, node, i, region));
+    checkFits(bytes, bytesOf(node, region), region);
+
+    const double carrySeconds = withLazyInputs(node, [&](LazyInputs lazy) { stage.prepareRegion(lazy, region); });
     std::vector<DeviceImage> inputs;
     inputs.reserve(node.inputs.size());
     for (std::size_t i = 0; i < node.inputs.size(); ++i) {
@@ -199,7 +222,7 @@ DeviceImage Evaluator::computeStep(const Node& node, PreparedStep& step, const R
     }
     device_.checkpoint();
     DeviceImage output(device_, node.info, region);
-    step.computeSeconds = ownSeconds([&] {
+    step.computeSeconds = carrySeconds + ownSeconds([&] {
         if (stage.role() == Stage::Role::filter) return computeFilter(device_, stage, inputs, output);
         stage.compute(device_, inputs, output);
     });
@@ -208,14 +231,34 @@ DeviceImage Evaluator::computeStep(const Node& node, PreparedStep& step, const R
 
 DeviceImage Evaluator::loadSource(const Node& node, const Region& wanted) {
     device_.checkpoint();
+    checkFits(bytesOf(node, wanted), bytesOf(node, wanted), wanted);
     DeviceImage image(device_, node.info, withAlignedColumns(wanted, node.info.shape.width));
     ownSeconds([&] { upload(device_, *node.source, image); });
     return image;
 }
 
+void Evaluator::checkFits(double bytes, double largestBytes, const Region& region) const {
+    const DeviceLimits& limits = device_.limits();
+    const auto limit = static_cast<double>(memoryLimit_);
+    const auto largestAllowed = static_cast<double>(limits.maxAllocationBytes);
+    if (bytes <= limit && largestBytes <= largestAllowed) return;
+
+    const std::string need =
+        concat("it has to hold ", region.x.size(), " × ", region.y.size(),
+               region.planeCount() > 1 ? concat(" × ", region.planeCount()) : "",
+               " samples at once, which takes about ", formatBytes(bytes), " of memory");
+    if (bytes <= static_cast<double>(limits.memoryBytes) && largestBytes <= largestAllowed) {
+        throw UsageError(
+            concat(need, ", but the limit is ", formatBytes(limit), ". Raise --memory-limit, or crop the image"));
+    }
+    throw UsageError(concat(need, ", but the device has ", formatBytes(static_cast<double>(limits.memoryBytes)),
+                            ", and at most ", formatBytes(largestAllowed),
+                            " in one piece. Crop the image, or choose a device with more memory"));
+}
+
 double Evaluator::bytesToCompute(const NodePtr& node, const Region& wanted) {
     if (cache_.find(node->imageKey, wanted)) return 0;
-    if (node->source) return static_cast<double>(DeviceImage::bytesFor(node->info.type, wanted));
+    if (node->source) return bytesOf(*node, wanted);
 
     const std::shared_ptr<PreparedStep> step = prepared(node);
     const Stage& stage = *step->stage;
@@ -223,13 +266,12 @@ double Evaluator::bytesToCompute(const NodePtr& node, const Region& wanted) {
 
     // An input's own inputs can be dropped once it is computed, so the peak is at one step or another.
     const Region region = regionToCompute(stage, wanted);
-    double own = static_cast<double>(DeviceImage::bytesFor(node->info.type, region)) +
-                 stage.scratchBytesPerSample() * static_cast<double>(region.sampleCount());
+    double own = outputAndScratchBytes(stage, *node, region);
     double earlierPeak = 0;
     for (std::size_t i = 0; i < node->inputs.size(); ++i) {
         const Region needed = regionToRead(stage, *node, i, region);
         // Twice, for the copy that withBorder() may make.
-        own += 2.0 * static_cast<double>(DeviceImage::bytesFor(node->inputs[i]->info.type, needed));
+        own += 2 * bytesOf(*node->inputs[i], needed);
         earlierPeak = std::max(earlierPeak, bytesToCompute(node->inputs[i], needed));
     }
     return std::max(own, earlierPeak);

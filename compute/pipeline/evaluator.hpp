@@ -23,6 +23,10 @@ public:
 
     static std::size_t defaultBudget(const Device& device);
 
+    /// A step that cannot be cut small enough may exceed the budget, up to the device's memory. After this call it
+    /// is refused.
+    void enforceBudget() { memoryLimit_ = std::min(memoryLimit_, memoryBudget_); }
+
     Device& device() const { return device_; }
 
     /// See LazyImage for these two.
@@ -56,10 +60,12 @@ private:
     double ownSeconds(const std::function<void()>& work);
     DeviceImage computeStep(const Node& node, PreparedStep& step, const Region& wanted);
     DeviceImage loadSource(const Node& node, const Region& wanted);
+    void checkFits(double bytes, double largestBytes, const Region& region) const;
     double bytesToCompute(const NodePtr& node, const Region& wanted);
 
     Device& device_;
     std::size_t memoryBudget_;
+    std::size_t memoryLimit_;
     ResultCache cache_;
     /// Most recently used first.
     std::list<std::shared_ptr<PreparedStep>> steps_;

@@ -1,5 +1,7 @@
 #include "compute/pipeline/result_cache.hpp"
 
+#include <utility>
+
 namespace reticle {
 
 std::optional<DeviceImage> ResultCache::find(Hash key, const Region& region) {
@@ -21,8 +23,12 @@ void ResultCache::store(Hash key, const DeviceImage& image) {
 
     std::size_t bytes = 0;
     std::size_t count = 0;
+    bool hasOversized = false;
     entries_.remove_if([&](const Entry& entry) {
-        bytes += entry.image.buffer().bytes();
+        // One result that could not be cut to fit stays, or it would be computed again for each tile that is read.
+        const std::size_t own = entry.image.buffer().bytes();
+        if (own > budgetBytes_) return std::exchange(hasOversized, true) || bytes > budgetBytes_;
+        bytes += own;
         return bytes > budgetBytes_ || ++count > maxEntries;
     });
 }

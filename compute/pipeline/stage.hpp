@@ -40,6 +40,10 @@ public:
     /// Widens a request to what can only be computed together, such as all colours or whole rows.
     virtual Region computedRegion(const Region& wanted) const { return wanted; }
 
+    /// Runs before each compute(), for what a region takes over from parts of the input that are too large to be
+    /// in its inputRegion().
+    virtual void prepareRegion(LazyInputs /*inputs*/, const Region& /*output*/) {}
+
     /// What `output` needs of an input. The evaluator clips it to that input.
     virtual Region inputRegion(std::size_t /*input*/, const Region& output) const { return output; }
 

@@ -133,6 +133,15 @@ private slots:
         QVERIFY(!record["devices"][0]["name"].toString().isEmpty());
     }
 
+    void givesOneTableWithAndWithoutImages() {
+        add("in/noise.tif", makeImage({{90, 70, 1, 3}, SampleType::u8}, Content::noise));
+        for (const QString label : {"label", "label connectivity=4", "label volume=true"}) {
+            const QString command = "run in -s 'threshold method=manual min=200' -s '" + label + "' -s measure --overwrite";
+            VERIFY_ENDS(command + " -o out --table t.csv", 0, "1 of 1");
+            QCOMPARE(run(command).output, text("t.csv"));
+        }
+    }
+
     void printsTheTableAndKeepsAllColumns() {
         add("a.tif", squares(1));
         add("b.tif", squares(1, 2));
@@ -316,6 +325,33 @@ private slots:
         VERIFY_ENDS("run in -s median -o whole", 0, "2 of 2");
         VERIFY_ENDS("run in -s median -o tiled --memory-limit 2M", 0, "2 of 2");
         QVERIFY(imagesUnder("tiled") == imagesUnder("whole"));
+    }
+
+    void carriesSumsAcrossTiles_data() {
+        QTest::addColumn<QString>("axis");
+        for (const char* axis : {"y", "z", "xy"}) QTest::newRow(axis) << axis;
+    }
+
+    /// Neither a plane nor the stack fits the limit.
+    void carriesSumsAcrossTiles() {
+        QFETCH(QString, axis);
+        add("in.tif", makeImage({{300, 1500, 1, 6}, SampleType::u16}, Content::noise));
+        const QString command = "run in.tif -s 'cumsum axis=" + axis + "' -s 'mean radius=1' -o ";
+        VERIFY_ENDS(command + "whole.tif", 0, "");
+        VERIFY_ENDS(command + "tiled.tif --memory-limit 3M", 0, "");
+        QVERIFY(contentsOf(*folder_ / "tiled.tif") == contentsOf(*folder_ / "whole.tif"));
+    }
+
+    void saysWhatAStepOnTheWholeImageTakes() {
+        add("in/large.tif", squares(3, 1, 16384));
+        add("in/small.tif", squares(3));
+        const QString command = QString("run in --table t.csv --resume") + counting + " --memory-limit ";
+        const Outcome outcome = run(command + "2M");
+        QCOMPARE(outcome.status, 1);
+        const QRegularExpression need(R"(large.tif: step 2 \(label\).* 64 × 16384 .* about ([\d.]+) MB)");
+        const double megabytes = need.match(outcome.errors).captured(1).toDouble();
+        QVERIFY2(megabytes > 2, qPrintable(outcome.errors));
+        VERIFY_ENDS(command + QString::number(std::ceil(megabytes) + 1) + 'M', 0, "1 kept");
     }
 
     void drawsABarOnATerminal() {

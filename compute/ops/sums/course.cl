@@ -12,7 +12,7 @@ DECLARE_VECTOR(Totals, Total, LANES);
 // The twin of Course. Steps are from one row to the next, in samples.
 typedef struct {
     i64 in_step, out_step;
-    int length, band_length, bands, tops_pitch;
+    int length, band_length, bands, tops_pitch, is_carried;
 } Course;
 
 #define RUNNING_SUM INPUT(Sample, in), OUTPUT(Total, out), const Course course, __global Sum *restrict tops
@@ -22,6 +22,7 @@ typedef struct {
     __global Total* to;
     __global Sum* top;
     int index, rows;
+    bool has_top;
 } Band;
 
 INLINE Band band_of_group(RUNNING_SUM) {
@@ -30,7 +31,7 @@ INLINE Band band_of_group(RUNNING_SUM) {
     const Band band = {AT(in, plane, 0, y) + first * course.in_step,
                        AT(out, plane, 0, y) + first * course.out_step,
                        tops + ((i64)plane * get_num_groups(1) + get_group_id(1)) * course.tops_pitch, index,
-                       min(course.band_length, course.length - first)};
+                       min(course.band_length, course.length - first), index > 0 || course.is_carried};
     return band;
 }
 #define OWN_BAND band_of_group(in_samples, in, out_samples, out, course, tops)

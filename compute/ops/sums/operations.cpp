@@ -1,3 +1,5 @@
+#include <list>
+
 #include "compute/kernels/border.hpp"
 #include "compute/ops/families.hpp"
 #include "compute/ops/sums/box_sums.hpp"
@@ -15,20 +17,55 @@ public:
           exclusive_(arguments.flag("exclusive")) {}
 
     Region computedRegion(const Region& wanted) const override {
-        Region region = wanted;
-        for (const Region::Axis axis : summedAxes(axis_)) (region.*axis).begin = 0;
-        return region;
+        const bool sumsAcross = axis_ == SumAxis::x || axis_ == SumAxis::xy;
+        return sumsAcross ? wanted.with(&Region::x, {0, wanted.x.end}) : wanted;
+    }
+
+    /// Tiles come in storage order, so each goes on from where an earlier one's carry stands.
+    void prepareRegion(LazyInputs inputs, const Region& output) override {
+        if (!needsCarry(output)) return;
+        const LazyImage& input = *inputs.front();
+        const Region::Axis along = courseAxis(axis_);
+        const int start = (output.*along).begin;
+        const auto known = std::ranges::find_if(carries_, [&](const Carried& carried) {
+            return carried.carry.covers(output) && (carried.summed.*along).end <= start;
+        });
+        Carried carried = known != carries_.end()
+                              ? *known
+                              : Carried{{input.device(), input.info().type, output, axis_}, output.with(along, {0, 0})};
+        // It is out of the list while it changes, in case the work is cancelled half way.
+        if (known != carries_.end()) carries_.erase(known);
+        input.forEachTile(carried.summed.with(along, {(carried.summed.*along).end, start}),
+                          [&](const DeviceImage& tile) {
+                              carried.carry.add(input.device(), zeroFilled(input.device(), tile, tile.region()));
+                          });
+        (carried.summed.*along).end = start;
+        carries_.push_front(std::move(carried));
+        constexpr std::size_t mostCarries = 16;
+        if (carries_.size() > mostCarries) carries_.pop_back();
     }
 
     double scratchBytesPerSample() const override { return 1; }
 
     void compute(Device& device, std::span<const DeviceImage> inputs, const DeviceImage& output) override {
-        const DeviceImage input =
-            withBorder(device, inputs.front(), output.region(), {}, {BorderRule::constant, 0});
-        runningSums(device, input, output, axis_, exclusive_);
+        runningSums(device, zeroFilled(device, inputs.front(), output.region()), output, axis_, exclusive_,
+                    needsCarry(output.region()) ? &carries_.front().carry : nullptr);
     }
 
 private:
+    struct Carried {
+        Carry carry;
+        Region summed;
+    };
+
+    static DeviceImage zeroFilled(Device& device, const DeviceImage& input, const Region& region) {
+        return withBorder(device, input, region, {}, {BorderRule::constant, 0});
+    }
+
+    bool needsCarry(const Region& output) const {
+        return axis_ != SumAxis::x && (output.*courseAxis(axis_)).begin > 0;
+    }
+
     static ImageInfo outputFor(const ImageInfo& input, SumAxis axis) {
         ImageInfo output = input.asIntensity(totalTypeOf(input.type));
         // Sums within a plane run on through what a warp filled in.
@@ -38,6 +75,8 @@ private:
 
     SumAxis axis_;
     bool exclusive_;
+    /// Most recently used first.
+    std::list<Carried> carries_;
 };
 
 class Mean final : public Stage {

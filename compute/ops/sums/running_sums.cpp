@@ -10,7 +10,7 @@ namespace {
 /// The twin of Course in course.cl.
 struct Course {
     std::int64_t inStep, outStep;
-    std::int32_t length, bandLength, bands, topsPitch;
+    std::int32_t length, bandLength, bands, topsPitch, isCarried;
 };
 
 constexpr int rowsDown = 8;
@@ -18,8 +18,9 @@ constexpr int rowsDown = 8;
 constexpr int longestBandDown = 32768;
 constexpr int mostBatchesAcross = 31;
 
-Region::Axis courseAxis(SumAxis axis) {
-    return axis == SumAxis::z ? &Region::slices : axis == SumAxis::t ? &Region::frames : &Region::y;
+std::vector<Region::Axis> summedAxes(SumAxis axis) {
+    if (axis == SumAxis::xy) return {&Region::x, &Region::y};
+    return {axis == SumAxis::x ? &Region::x : courseAxis(axis)};
 }
 
 std::int64_t stepAlong(const DeviceImage& image, SumAxis axis) {
@@ -41,7 +42,7 @@ KernelSpec kernelNamed(const std::string& entry, SampleType type, int group, int
 class Summation {
 public:
     Summation(Device& device, const DeviceImage& input, const DeviceImage& output, SumAxis axis,
-              bool exclusive)
+              bool exclusive, const Carry* carry)
         : device_(device),
           type_(input.type()),
           width_(input.width()),
@@ -59,8 +60,9 @@ public:
                    along.size(),
                    bandLength,
                    divideUp(along.size(), bandLength),
-                   roundUp(width_, DeviceImage::columnAlignment)};
-        if (sumsDown_ && (course_.bands > 1 || !device.isGpuShaped())) {
+                   roundUp(width_, DeviceImage::columnAlignment),
+                   carry != nullptr};
+        if (sumsDown_ && (hasTops() || !device.isGpuShaped())) {
             tops_ = device.allocate(std::size_t{1} * bytesPerSum(type_) * course_.topsPitch * course_.bands *
                                     rows_ * planes_);
         }
@@ -68,18 +70,29 @@ public:
         arguments_.add(output.view(starts));
         arguments_.add(course_);
         arguments_.add(tops_);
+
+        topsArguments_.add(course_);
+        topsArguments_.add(tops_);
+        if (carry != nullptr) {
+            carry->addTo(topsArguments_, starts);
+        } else {
+            topsArguments_.add(Buffer());
+            topsArguments_.add(KernelLayout{});
+        }
     }
 
     void run() const {
-        if (sumsDown_ && course_.bands > 1) {
-            launch(totalsKernel());
-            device_.launch(kernelNamed("band_tops", type_, 64, 1, device_.isGpuShaped() ? 16 : 1),
-                           {course_.topsPitch, rows_, planes_}, course_, tops_);
+        if (sumsDown_ && course_.bands > 1) launch(totalsKernel());
+        if (sumsDown_ && hasTops()) {
+            device_.launchWith(kernelNamed("band_tops", type_, 64, 1, device_.isGpuShaped() ? 16 : 1),
+                           {course_.topsPitch, rows_, planes_}, topsArguments_);
         }
         launch(sumsKernel());
     }
 
 private:
+    bool hasTops() const { return course_.bands > 1 || course_.isCarried != 0; }
+
     /// A GPU's work-item stores its widest vector.
     int lanes() const { return lanesFor(device_, bytesPerSample(totalTypeOf(type_))); }
 
@@ -146,17 +159,47 @@ private:
     Course course_{};
     Buffer tops_;
     KernelArguments arguments_;
+    KernelArguments topsArguments_;
 };
 
 }  // namespace
 
-std::vector<Region::Axis> summedAxes(SumAxis axis) {
-    if (axis == SumAxis::xy) return {&Region::x, &Region::y};
-    return {axis == SumAxis::x ? &Region::x : courseAxis(axis)};
+Region::Axis courseAxis(SumAxis axis) {
+    return axis == SumAxis::z ? &Region::slices : axis == SumAxis::t ? &Region::frames : &Region::y;
+}
+
+Carry::Carry(Device& device, SampleType type, const Region& section, SumAxis axis)
+    : axis_(axis),
+      section_(sectionOf(section)),
+      sums_(device.allocateZeroed(section_.sampleCount() * bytesPerSum(type))) {}
+
+void Carry::add(Device& device, const DeviceImage& tile) {
+    const Interval along = tile.region().*courseAxis(axis_);
+    const KernelSpec spec =
+        kernelNamed("add_to_carry", tile.type(), device.isGpuShaped() ? 128 : 1, device.isGpuShaped() ? 1 : 512, 1);
+    const Region starts = tile.region().with(courseAxis(axis_), Interval::at(along.begin));
+    forEachLaunch(device, starts, 4.0 * along.size(), [&](const Region& part) {
+        KernelArguments arguments;
+        arguments.add(tile.view(part));
+        addTo(arguments, part);
+        arguments.add(stepAlong(tile, axis_));
+        arguments.add(along.size());
+        device.launchWith(spec, stripItems(tile.view(part), spec.lanes, 1), arguments);
+    });
+}
+
+void Carry::addTo(KernelArguments& arguments, const Region& region) const {
+    const Region part = sectionOf(region);
+    const std::int64_t pitch = section_.x.size();
+    const Strides strides = Strides::forPlanes(section_, pitch, pitch * section_.y.size());
+    arguments.add(sums_);
+    arguments.add(KernelLayout{strides.between(section_, part), strides.channel, strides.slice, strides.frame,
+                               section_.x.size(), part.x.begin, part.y.begin, part.x.size(), part.y.size(),
+                               part.channels.size(), part.slices.size(), part.frames.size()});
 }
 
 void runningSums(Device& device, const DeviceImage& input, const DeviceImage& output, SumAxis axis,
-                 bool exclusive) {
+                 bool exclusive, const Carry* carry) {
     // Launches are cut only along the axes that are not summed.
     const Region whole = output.region();
     const std::vector<Region::Axis> summed = summedAxes(axis);
@@ -167,7 +210,7 @@ void runningSums(Device& device, const DeviceImage& input, const DeviceImage& ou
         static_cast<double>(whole.sampleCount()) / static_cast<double>(starts.sampleCount());
     forEachLaunch(device, starts, 10 * samplesEach, [&](Region part) {
         for (const Region::Axis along : summed) part.*along = whole.*along;
-        Summation(device, input.view(part), output.view(part), axis, exclusive).run();
+        Summation(device, input.view(part), output.view(part), axis, exclusive, carry).run();
     });
 }
 

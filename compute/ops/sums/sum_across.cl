@@ -70,7 +70,7 @@ RESIDENT_KERNEL(512 / GROUP_SIZE) sum_across(RUNNING_SUM) {
         Sum above[LANES];
         if (SUMS_DOWN) {
             Sum own = NO_SUM;
-            EACH_LANE(i) above[i] = advance(&own, band.index > 0 ? band.top[x + i] : NO_SUM);
+            EACH_LANE(i) above[i] = advance(&own, band.has_top ? band.top[x + i] : NO_SUM);
             UNROLL
             for (int row = 0; row < ROWS; ++row) entries[entry_at(row, item)] = own;
             scan_entries(entries, slots, carries, &kept, TOP_BATCH);

@@ -8,7 +8,7 @@ KERNEL sum_down(RUNNING_SUM) {
     if (x >= in.width) return;
 
     Sum sums[LANES];
-    EACH_LANE(i) sums[i] = band.index > 0 ? band.top[x + i] : NO_SUM;
+    EACH_LANE(i) sums[i] = band.has_top ? band.top[x + i] : NO_SUM;
     for (int y = 0; y < band.rows; y += ROWS) {
         Samples batch[ROWS];
         load_batch(batch, band, course.in_step, x, y);

@@ -51,7 +51,7 @@ INLINE Totals sweep_lanes(Samples samples, __global Sum* columns, Sum* left) {
 
 KERNEL sweep(RUNNING_SUM) {
     const Band band = OWN_BAND;
-    if (SUMS_DOWN && (!WRITES_SUMS || band.index == 0)) {
+    if (SUMS_DOWN && (!WRITES_SUMS || !band.has_top)) {
         for (int x = 0; x < course.tops_pitch; ++x) band.top[x] = NO_SUM;
     }
     // No band lies below the last, to need its totals.
