@@ -23,6 +23,19 @@ Plan planFor(const JobFiles& files, const Procedure& procedure) {
     }
 }
 
+/// `measure` numbers a mask's objects just as `label` does by default, and then needs no image of labels.
+NodePtr withoutLabelImage(const NodePtr& table) {
+    const Node& labels = *table->inputs.front();
+    const bool isSameTable = table->step.operation == "measure" && labels.step.operation == "label" &&
+                             labels.step.arguments == makeStep("label").arguments &&
+                             labels.inputs.front()->info.kind == ImageKind::mask &&
+                             !std::get<bool>(table->step.arguments.at("volume"));
+    if (!isSameTable) return table;
+    auto shortened = std::make_shared<Node>(*table);
+    shortened->inputs.front() = labels.inputs.front();
+    return shortened;
+}
+
 }  // namespace
 
 FileJob::FileJob(JobFiles files, Procedure procedure)
@@ -67,7 +80,9 @@ JobResult FileJob::computeAndSave(const std::function<Evaluator&()>& evaluator) 
 
     // All computing comes before any file appears, so that a failure leaves none.
     if (plan_.lastTable() && (files_.returnsTable || !files_.table.isEmpty())) {
-        result.table = evaluator().table(plan_.lastTable());
+        const bool isAllThatIsWanted = files_.image.isEmpty() && files_.overlay.isEmpty();
+        result.table =
+            evaluator().table(isAllThatIsWanted ? withoutLabelImage(plan_.lastTable()) : plan_.lastTable());
         if (plan_.lastTable()->step.operation == "measure")
             result.outcome.objects = static_cast<qint64>(result.table->rowCount());
     }

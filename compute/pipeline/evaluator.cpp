@@ -118,8 +118,8 @@ DeviceImage Evaluator::read(const NodePtr& node, const Region& region) {
         return read(node->inputs.front(), region).describedAs(node->info);
     }
     const auto compute = [&] {
-        const DeviceImage image =
-            step ? onBehalfOf(*node, [&] { return computeStep(*node, *step, region); }) : loadSource(*node, region);
+        const DeviceImage image = step ? onBehalfOf(*node, [&] { return computeStep(*node, *step, region); })
+                                       : loadSource(*node, region);
         cache_.store(node->imageKey, image);
         return image.view(region);
     };
@@ -214,7 +214,8 @@ DeviceImage Evaluator::computeStep(const Node& node, PreparedStep& step, const R
         bytes += bytesOf(*node.inputs[i], regionToRead(stage, node, i, region));
     checkFits(bytes, bytesOf(node, region), region);
 
-    const double carrySeconds = withLazyInputs(node, [&](LazyInputs lazy) { stage.prepareRegion(lazy, region); });
+    const double carrySeconds =
+        withLazyInputs(node, [&](LazyInputs lazy) { stage.prepareRegion(lazy, region); });
     std::vector<DeviceImage> inputs;
     inputs.reserve(node.inputs.size());
     for (std::size_t i = 0; i < node.inputs.size(); ++i) {
@@ -223,9 +224,10 @@ DeviceImage Evaluator::computeStep(const Node& node, PreparedStep& step, const R
     device_.checkpoint();
     DeviceImage output(device_, node.info, region);
     step.computeSeconds = carrySeconds + ownSeconds([&] {
-        if (stage.role() == Stage::Role::filter) return computeFilter(device_, stage, inputs, output);
-        stage.compute(device_, inputs, output);
-    });
+                              if (stage.role() == Stage::Role::filter)
+                                  return computeFilter(device_, stage, inputs, output);
+                              stage.compute(device_, inputs, output);
+                          });
     return output;
 }
 
@@ -243,17 +245,16 @@ void Evaluator::checkFits(double bytes, double largestBytes, const Region& regio
     const auto largestAllowed = static_cast<double>(limits.maxAllocationBytes);
     if (bytes <= limit && largestBytes <= largestAllowed) return;
 
-    const std::string need =
-        concat("it has to hold ", region.x.size(), " × ", region.y.size(),
-               region.planeCount() > 1 ? concat(" × ", region.planeCount()) : "",
-               " samples at once, which takes about ", formatBytes(bytes), " of memory");
+    const std::string need = concat("it has to hold ", region.x.size(), " × ", region.y.size(),
+                                    region.planeCount() > 1 ? concat(" × ", region.planeCount()) : "",
+                                    " samples at once, which takes about ", formatBytes(bytes), " of memory");
     if (bytes <= static_cast<double>(limits.memoryBytes) && largestBytes <= largestAllowed) {
-        throw UsageError(
-            concat(need, ", but the limit is ", formatBytes(limit), ". Raise --memory-limit, or crop the image"));
+        throw UsageError(concat(need, ", but the limit is ", formatBytes(limit),
+                                ". Raise --memory-limit, or crop the image"));
     }
-    throw UsageError(concat(need, ", but the device has ", formatBytes(static_cast<double>(limits.memoryBytes)),
-                            ", and at most ", formatBytes(largestAllowed),
-                            " in one piece. Crop the image, or choose a device with more memory"));
+    throw UsageError(concat(
+        need, ", but the device has ", formatBytes(static_cast<double>(limits.memoryBytes)), ", and at most ",
+        formatBytes(largestAllowed), " in one piece. Crop the image, or choose a device with more memory"));
 }
 
 double Evaluator::bytesToCompute(const NodePtr& node, const Region& wanted) {

@@ -23,8 +23,8 @@ public:
 
     static std::size_t defaultBudget(const Device& device);
 
-    /// A step that cannot be cut small enough may exceed the budget, up to the device's memory. After this call it
-    /// is refused.
+    /// A step that cannot be cut small enough may exceed the budget, up to the device's memory. After this
+    /// call it is refused.
     void enforceBudget() { memoryLimit_ = std::min(memoryLimit_, memoryBudget_); }
 
     Device& device() const { return device_; }

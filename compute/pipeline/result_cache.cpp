@@ -25,7 +25,8 @@ void ResultCache::store(Hash key, const DeviceImage& image) {
     std::size_t count = 0;
     bool hasOversized = false;
     entries_.remove_if([&](const Entry& entry) {
-        // One result that could not be cut to fit stays, or it would be computed again for each tile that is read.
+        // One result that could not be cut to fit stays, or it would be computed again for each tile that is
+        // read.
         const std::size_t own = entry.image.buffer().bytes();
         if (own > budgetBytes_) return std::exchange(hasOversized, true) || bytes > budgetBytes_;
         bytes += own;

@@ -40,8 +40,8 @@ public:
     /// Widens a request to what can only be computed together, such as all colours or whole rows.
     virtual Region computedRegion(const Region& wanted) const { return wanted; }
 
-    /// Runs before each compute(), for what a region takes over from parts of the input that are too large to be
-    /// in its inputRegion().
+    /// Runs before each compute(), for what a region takes over from parts of the input that are too large to
+    /// be in its inputRegion().
     virtual void prepareRegion(LazyInputs /*inputs*/, const Region& /*output*/) {}
 
     /// What `output` needs of an input. The evaluator clips it to that input.

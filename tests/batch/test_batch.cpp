@@ -136,7 +136,8 @@ private slots:
     void givesOneTableWithAndWithoutImages() {
         add("in/noise.tif", makeImage({{90, 70, 1, 3}, SampleType::u8}, Content::noise));
         for (const QString label : {"label", "label connectivity=4", "label volume=true"}) {
-            const QString command = "run in -s 'threshold method=manual min=200' -s '" + label + "' -s measure --overwrite";
+            const QString command =
+                "run in -s 'threshold method=manual min=200' -s '" + label + "' -s measure --overwrite";
             VERIFY_ENDS(command + " -o out --table t.csv", 0, "1 of 1");
             QCOMPARE(run(command).output, text("t.csv"));
         }

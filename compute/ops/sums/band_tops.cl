@@ -8,7 +8,8 @@ KERNEL band_tops(const Course course, __global Sum* tops, INPUT(Sum, carry)) {
     tops +=
         ((i64)get_group_id(2) * get_num_groups(1) + get_group_id(1)) * course.bands * course.tops_pitch + x;
 
-    Sum above = course.is_carried && x < carry.width ? *AT(carry, get_group_id(2), x, get_group_id(1)) : NO_SUM;
+    Sum above =
+        course.is_carried && x < carry.width ? *AT(carry, get_group_id(2), x, get_group_id(1)) : NO_SUM;
     for (int first = 0; first < course.bands; first += ROWS) {
         Sum totals[ROWS];
         UNROLL

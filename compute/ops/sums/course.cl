@@ -30,8 +30,10 @@ INLINE Band band_of_group(RUNNING_SUM) {
     const int plane = get_group_id(2), first = index * course.band_length;
     const Band band = {AT(in, plane, 0, y) + first * course.in_step,
                        AT(out, plane, 0, y) + first * course.out_step,
-                       tops + ((i64)plane * get_num_groups(1) + get_group_id(1)) * course.tops_pitch, index,
-                       min(course.band_length, course.length - first), index > 0 || course.is_carried};
+                       tops + ((i64)plane * get_num_groups(1) + get_group_id(1)) * course.tops_pitch,
+                       index,
+                       min(course.band_length, course.length - first),
+                       index > 0 || course.is_carried};
     return band;
 }
 #define OWN_BAND band_of_group(in_samples, in, out_samples, out, course, tops)

@@ -30,15 +30,16 @@ public:
         const auto known = std::ranges::find_if(carries_, [&](const Carried& carried) {
             return carried.carry.covers(output) && (carried.summed.*along).end <= start;
         });
-        Carried carried = known != carries_.end()
-                              ? *known
-                              : Carried{{input.device(), input.info().type, output, axis_}, output.with(along, {0, 0})};
+        Carried carried =
+            known != carries_.end()
+                ? *known
+                : Carried{{input.device(), input.info().type, output, axis_}, output.with(along, {0, 0})};
         // It is out of the list while it changes, in case the work is cancelled half way.
         if (known != carries_.end()) carries_.erase(known);
-        input.forEachTile(carried.summed.with(along, {(carried.summed.*along).end, start}),
-                          [&](const DeviceImage& tile) {
-                              carried.carry.add(input.device(), zeroFilled(input.device(), tile, tile.region()));
-                          });
+        input.forEachTile(
+            carried.summed.with(along, {(carried.summed.*along).end, start}), [&](const DeviceImage& tile) {
+                carried.carry.add(input.device(), zeroFilled(input.device(), tile, tile.region()));
+            });
         (carried.summed.*along).end = start;
         carries_.push_front(std::move(carried));
         constexpr std::size_t mostCarries = 16;

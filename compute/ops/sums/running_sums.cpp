@@ -85,7 +85,7 @@ public:
         if (sumsDown_ && course_.bands > 1) launch(totalsKernel());
         if (sumsDown_ && hasTops()) {
             device_.launchWith(kernelNamed("band_tops", type_, 64, 1, device_.isGpuShaped() ? 16 : 1),
-                           {course_.topsPitch, rows_, planes_}, topsArguments_);
+                               {course_.topsPitch, rows_, planes_}, topsArguments_);
         }
         launch(sumsKernel());
     }
@@ -175,8 +175,8 @@ Carry::Carry(Device& device, SampleType type, const Region& section, SumAxis axi
 
 void Carry::add(Device& device, const DeviceImage& tile) {
     const Interval along = tile.region().*courseAxis(axis_);
-    const KernelSpec spec =
-        kernelNamed("add_to_carry", tile.type(), device.isGpuShaped() ? 128 : 1, device.isGpuShaped() ? 1 : 512, 1);
+    const KernelSpec spec = kernelNamed("add_to_carry", tile.type(), device.isGpuShaped() ? 128 : 1,
+                                        device.isGpuShaped() ? 1 : 512, 1);
     const Region starts = tile.region().with(courseAxis(axis_), Interval::at(along.begin));
     forEachLaunch(device, starts, 4.0 * along.size(), [&](const Region& part) {
         KernelArguments arguments;

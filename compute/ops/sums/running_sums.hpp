@@ -40,8 +40,8 @@ private:
     Buffer sums_;
 };
 
-/// Sums from the start of the two images' common region, whose first column must be aligned. `carry` holds what
-/// comes before it on the course axis, or is null.
+/// Sums from the start of the two images' common region, whose first column must be aligned. `carry` holds
+/// what comes before it on the course axis, or is null.
 void runningSums(Device& device, const DeviceImage& input, const DeviceImage& output, SumAxis axis,
                  bool exclusive, const Carry* carry);
 
