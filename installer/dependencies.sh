@@ -7,7 +7,7 @@ declare -A packages=(
         libgl-dev fonts-dejavu-core ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libtiff-dev
         libdeflate-dev libjpeg-dev libopencv-imgcodecs-dev libcli11-dev"
     [tests]="libopencv-imgproc-dev python3-tifffile python3-pil python3-skimage imagej default-jdk xvfb xauth
-        python3-opencv slurmctld slurmd slurm-client munge"
+        python3-opencv slurmctld slurmd slurm-client munge time"
     [lint]="git clang-format-19 clang-tidy-19 python3-venv"
 )
 
