@@ -81,6 +81,23 @@ double outputAndScratchBytes(const Stage& stage, const Node& node, const Region&
     return bytesOf(node, region) + stage.scratchBytesPerSample() * static_cast<double>(region.sampleCount());
 }
 
+double bytesInOnePiece(const Stage& stage, const Node& node, const Region& wanted) {
+    const Region region = regionToCompute(stage, wanted);
+    double bytes = outputAndScratchBytes(stage, node, region);
+    for (std::size_t i = 0; i < node.inputs.size(); ++i)
+        bytes += bytesOf(*node.inputs[i], regionToRead(stage, node, i, region));
+    return bytes;
+}
+
+Region lastPixelOf(const Region& region) {
+    return Region{Interval::at(region.x.end - 1), Interval::at(region.y.end - 1)}.with(
+        region.plane(region.planeCount() - 1));
+}
+
+bool canBeCut(const Stage& stage, const Node& node, const Region& region) {
+    return 2 * bytesInOnePiece(stage, node, lastPixelOf(region)) < bytesInOnePiece(stage, node, region);
+}
+
 /// Calls `work`, and puts a UsageError down to the node's step unless it names one already.
 template <class Work>
 auto onBehalfOf(const Node& node, const Work& work) {
@@ -118,8 +135,12 @@ DeviceImage Evaluator::read(const NodePtr& node, const Region& region) {
         return read(node->inputs.front(), region).describedAs(node->info);
     }
     const auto compute = [&] {
-        const DeviceImage image = step ? onBehalfOf(*node, [&] { return computeStep(*node, *step, region); })
-                                       : loadSource(*node, region);
+        const auto make = [&] {
+            return step ? computeStep(*node, *step, region) : loadSource(*node, region);
+        };
+        // A lack of memory is put down to the step that needs the region in one piece.
+        const DeviceImage image =
+            !step || canBeCut(*step->stage, *node, region) ? make() : onBehalfOf(*node, make);
         cache_.store(node->imageKey, image);
         return image.view(region);
     };
@@ -142,9 +163,7 @@ void Evaluator::forEachTile(const NodePtr& node, const Region& region, const Laz
         const double bytes = bytesToCompute(node, tile);
         if (bytes <= tileBudget) return true;
         // Where a single pixel needs about as much, cutting further would only repeat the work.
-        const Region pixel = Region{Interval::at(tile.x.end - 1), Interval::at(tile.y.end - 1)}.with(
-            tile.plane(tile.planeCount() - 1));
-        return bytes <= 2 * bytesToCompute(node, pixel);
+        return bytes <= 2 * bytesToCompute(node, lastPixelOf(tile));
     };
     const Grain grain{DeviceImage::columnAlignment, DeviceImage::columnAlignment, node->info.roles.rgb};
     forEachPiece(region, grain, fits, [&](const Region& tile) { visit(read(node, tile)); });
@@ -209,10 +228,7 @@ double Evaluator::ownSeconds(const std::function<void()>& work) {
 DeviceImage Evaluator::computeStep(const Node& node, PreparedStep& step, const Region& wanted) {
     Stage& stage = *step.stage;
     const Region region = regionToCompute(stage, wanted);
-    double bytes = outputAndScratchBytes(stage, node, region);
-    for (std::size_t i = 0; i < node.inputs.size(); ++i)
-        bytes += bytesOf(*node.inputs[i], regionToRead(stage, node, i, region));
-    checkFits(bytes, bytesOf(node, region), region);
+    checkFits(bytesInOnePiece(stage, node, wanted), bytesOf(node, region), region);
 
     const double carrySeconds =
         withLazyInputs(node, [&](LazyInputs lazy) { stage.prepareRegion(lazy, region); });
@@ -223,11 +239,11 @@ DeviceImage Evaluator::computeStep(const Node& node, PreparedStep& step, const R
     }
     device_.checkpoint();
     DeviceImage output(device_, node.info, region);
-    step.computeSeconds = carrySeconds + ownSeconds([&] {
-                              if (stage.role() == Stage::Role::filter)
-                                  return computeFilter(device_, stage, inputs, output);
-                              stage.compute(device_, inputs, output);
-                          });
+    const auto compute = [&] {
+        if (stage.role() == Stage::Role::filter) return computeFilter(device_, stage, inputs, output);
+        stage.compute(device_, inputs, output);
+    };
+    step.computeSeconds = carrySeconds + onBehalfOf(node, [&] { return ownSeconds(compute); });
     return output;
 }
 
