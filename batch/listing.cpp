@@ -58,7 +58,7 @@ void search(const QString& folder, QStringList ancestors, QStringList& paths, Li
             ++listing.skipped;
         } else if (!isFolder) {
             paths << path;
-        } else if (holdsRecord(path)) {
+        } else if (holdsOnlyResults(path)) {
             listing.resultFolders << path;
         } else {
             search(path, ancestors, paths, listing);

@@ -1,16 +1,29 @@
 #include "batch/record.hpp"
 
 #include <QDateTime>
-#include <QDir>
+#include <QDirIterator>
 #include <QJsonArray>
 #include <QJsonDocument>
 
+#include "io/image_file.hpp"
 #include "io/output_file.hpp"
 
 namespace reticle {
 namespace {
 
 constexpr auto stem = "reticle-batch";
+constexpr auto resultsMark = ".reticle-results";
+
+void markIfFreeOfImages(const QString& folder) {
+    if (holdsOnlyResults(folder)) return;
+    for (QDirIterator files(folder, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+        if (hasImageSuffix(files.next())) return;
+    }
+    // Several shards may do this at once.
+    QFile mark(QDir(folder).filePath(resultsMark));
+    if (!mark.open(QIODevice::WriteOnly))
+        throw FileError(folder, "cannot be written: " + mark.errorString().toStdString());
+}
 
 QStringList stemsOf(const BatchSpec& spec) {
     QStringList stems;
@@ -34,6 +47,7 @@ void recordRun(const BatchSpec& spec, const std::vector<DeviceInfo>& devices) {
     run["started"] = QDateTime::currentDateTimeUtc().toString(Qt::ISODate);
     run["devices"] = used;
 
+    for (const QString& folder : spec.outputFolders()) markIfFreeOfImages(folder);
     for (const QString& start : stemsOf(spec)) {
         QFile earlier(start + spec.shard.tag() + ".json");
         QJsonArray runs;
@@ -47,7 +61,11 @@ void recordRun(const BatchSpec& spec, const std::vector<DeviceInfo>& devices) {
 }
 
 bool holdsRecord(const QString& folder) {
-    return !QDir(folder).entryList({QString(stem) + "*.json"}, QDir::Files, QDir::Unsorted).isEmpty();
+    return !QDir(folder).entryList({QString("*%1*.json").arg(stem)}, QDir::Files, QDir::Unsorted).isEmpty();
+}
+
+bool holdsOnlyResults(const QString& folder) {
+    return QDir(folder).exists(resultsMark);
 }
 
 QString bookkeepingStem(const BatchSpec& spec) {

@@ -204,6 +204,12 @@ private slots:
         VERIFY_ENDS("run in -o in/again", 0, "1 of 1 file done");
     }
 
+    void searchesAFolderThatHoldsInputsBesideResults() {
+        add("in/mixed/a.png", squares(1));
+        VERIFY_ENDS("run in/mixed/a.png -o in/mixed/", 0, "1 of 1");
+        VERIFY_ENDS("run in -o out", 0, "mixed/a.png: ");
+    }
+
     void goesOnAfterABadFile() {
         addMany(3);
         folder_->write("in/1.tif", "II*");
@@ -343,13 +349,22 @@ private slots:
         QVERIFY(contentsOf(*folder_ / "tiled.tif") == contentsOf(*folder_ / "whole.tif"));
     }
 
+    void saysWhatAStepOnTheWholeImageTakes_data() {
+        QTest::addColumn<QString>("outputs");
+        QTest::addColumn<QString>("culprit");
+        QTest::newRow("labels") << "-o out --table t.csv" << "label";
+        QTest::newRow("only a table") << "--table t.csv" << "measure";
+    }
+
     void saysWhatAStepOnTheWholeImageTakes() {
+        QFETCH(QString, outputs);
+        QFETCH(QString, culprit);
         add("in/large.tif", squares(3, 1, 16384));
         add("in/small.tif", squares(3));
-        const QString command = QString("run in --table t.csv --resume") + counting + " --memory-limit ";
+        const QString command = "run in --resume " + outputs + counting + " --memory-limit ";
         const Outcome outcome = run(command + "2M");
         QCOMPARE(outcome.status, 1);
-        const QRegularExpression need(R"(large.tif: step 2 \(label\).* 64 × 16384 .* about ([\d.]+) MB)");
+        const QRegularExpression need(culprit + R"(\): .* 64 × 16384 .* about ([\d.]+) MB)");
         const double megabytes = need.match(outcome.errors).captured(1).toDouble();
         QVERIFY2(megabytes > 2, qPrintable(outcome.errors));
         VERIFY_ENDS(command + QString::number(std::ceil(megabytes) + 1) + 'M', 0, "1 kept");

@@ -51,6 +51,7 @@ QString BatchQueue::statusText() const {
     QStringList parts{tr("%1 of %2 done").arg(progress_.ended - progress_.failed).arg(progress_.total)};
     if (progress_.failed > 0) parts << tr("%1 failed").arg(progress_.failed);
     if (skipped_ > 0) parts << tr("%1 skipped (hidden, or not images)").arg(skipped_);
+    if (leavesOutResults_) parts << tr("Earlier results left out");
     const QString left = progress_.timeLeft(activeSeconds());
     if (state_ == State::running && !left.isEmpty()) parts << tr("%1 left").arg(left);
     if (state_ == State::paused) parts << tr("Paused");
@@ -141,6 +142,7 @@ void BatchQueue::begin(const BatchSpec& spec, const Listing& listing) {
     for (const BatchItem& item : listing.items) rows_.push_back({item});
     progress_ = {rows_.size()};
     skipped_ = listing.skipped;
+    leavesOutResults_ = !listing.resultFolders.isEmpty();
     earlierSeconds_ = 0;
     stopwatch_ = {};
     if (state_ == State::preparing) state_ = State::running;

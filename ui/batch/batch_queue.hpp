@@ -74,6 +74,7 @@ private:
     std::vector<Row> rows_;
     BatchProgress progress_;
     int skipped_ = 0;
+    bool leavesOutResults_ = false;
     /// Why the tables were not written; empty if they were.
     QString failure_;
     /// The time before the last pause, and since.
