@@ -105,7 +105,7 @@ void Journal::write(const QStringList& claims, JournalEntry& entry, std::string_
     QByteArray record;
     QDataStream whole(&record, QIODevice::WriteOnly);
     whole << head << checksumOf(head);
-    record.append(rows.data(), entry.rowsSize);
+    record.append(QByteArrayView(rows));
 
     const std::scoped_lock lock(mutex_);
     if (!file_.seek(intactSize_) || file_.write(record) != record.size()) throw failureOf(file_);

@@ -40,11 +40,11 @@ struct Tally final : BatchObserver {
 
 }  // namespace
 
-#define VERIFY_ENDS(command, expectedStatus, message)                           \
-    do {                                                                        \
-        const Outcome outcome = run(command);                                   \
-        VERIFY_CONTAINS(outcome.errors, message);                               \
-        QVERIFY2(outcome.status == expectedStatus, qPrintable(outcome.errors)); \
+#define VERIFY_ENDS(command, expectedStatus, message)                             \
+    do {                                                                          \
+        const Outcome outcome = run(command);                                     \
+        VERIFY_CONTAINS(outcome.errors, message);                                 \
+        QVERIFY2(outcome.status == (expectedStatus), qPrintable(outcome.errors)); \
     } while (false)
 
 #define VERIFY_REFUSES(command, expectedStatus, cause) \
