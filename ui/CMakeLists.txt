@@ -1,3 +1,6 @@
+# clang-tidy runs GCC's command lines, and would object to GCC's precompiled headers.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-ignored-gch>")
+
 add_subdirectory(model)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.hpp batch/*.cpp batch/*.hpp)

@@ -60,7 +60,7 @@ private slots:
         QTest::addColumn<double>("offset");
         for (const SampleType type : allSampleTypes) {
             const double offset = bytesPerSample(type) == 8 ? 1e12 : type == SampleType::u32 ? 4e9 : 0;
-            QTest::newRow(nameOf(type).data()) << static_cast<int>(type) << offset;
+            QTest::newRow(std::string(nameOf(type)).c_str()) << static_cast<int>(type) << offset;
         }
     }
 
@@ -136,7 +136,8 @@ private slots:
                 limitsOf(makeImage({.shape = {100, 100}, .type = type}, [&](int x, int y, PlaneIndex) {
                     return x == 3 && y == 3 ? (isFloat(type) ? 1e9 : 65535) : 500 + x;
                 }));
-            QVERIFY2(std::abs(limits.min - 500) < 1 && std::abs(limits.max - 599) < 1, nameOf(type).data());
+            QVERIFY2(std::abs(limits.min - 500) < 1 && std::abs(limits.max - 599) < 1,
+                     std::string(nameOf(type)).c_str());
         }
     }
 

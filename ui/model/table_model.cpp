@@ -17,10 +17,11 @@ std::vector<std::uint32_t> sortedRows(const std::vector<T>& values, Qt::SortOrde
     std::iota(rows.begin(), rows.end(), 0);
     auto end = rows.end();
     if constexpr (std::is_floating_point_v<T>) {
-        end = std::stable_partition(rows.begin(), end,
-                                    [&](std::uint32_t row) { return !std::isnan(values[row]); });
+        end = std::partition(rows.begin(), end, [&](std::uint32_t row) { return !std::isnan(values[row]); });
     }
-    std::stable_sort(rows.begin(), end, [&](std::uint32_t a, std::uint32_t b) {
+    std::sort(end, rows.end());
+    std::sort(rows.begin(), end, [&](std::uint32_t a, std::uint32_t b) {
+        if (values[a] == values[b]) return a < b;
         return direction == Qt::AscendingOrder ? values[a] < values[b] : values[b] < values[a];
     });
     return rows;
