@@ -83,7 +83,9 @@ MainWindow::MainWindow(Workspace& workspace)
     if (!restoreGeometry(QSettings().value(geometrySetting).toByteArray())) {
         const QSize comfortable(1600, 1000);
         resize(screen()->availableSize().boundedTo(comfortable));
-        if (size() != comfortable) setWindowState(Qt::WindowMaximized);
+        // The frame and title bar need room too.
+        if (screen()->availableSize().boundedTo(comfortable * 1.06) != comfortable * 1.06)
+            setWindowState(Qt::WindowMaximized);
     }
 }
 

@@ -30,11 +30,19 @@ std::vector<Parameter> parametersOf(const Step& step) {
     return parameters;
 }
 
+/// Whether the parameter's name is about a dimension that the image does not have.
+bool isIdle(const std::string& name, const ImageInfo& input) {
+    if (name == "channel") return input.shape.channels == 1;
+    if (name.ends_with("_frame")) return input.shape.frames == 1;
+    return (name.ends_with("_z") || name.ends_with("_slice") || name == "volume") && input.shape.slices == 1;
+}
+
 /// A setting that is in force is never out of sight.
-bool startsHidden(const Parameter& parameter, const Step& step) {
+bool startsHidden(const Parameter& parameter, const Step& step, const ImageInfo& input) {
     const auto argument = step.arguments.find(parameter.name);
     if (argument == step.arguments.end()) return parameter.name == "id" || step.input.empty();
-    return parameter.advanced && argument->second == parameter.defaultValue;
+    return (parameter.advanced || isIdle(parameter.name, input)) &&
+           argument->second == parameter.defaultValue;
 }
 
 }  // namespace
@@ -104,10 +112,11 @@ void StepForm::addEditors(QVBoxLayout& layout, const Step& step) {
 
     const int first = layout.count();
     layout.addWidget(more);
+    const ImageInfo& input = view_.document()->inputOf(view_.document()->selectedStep())->info;
     int shown = 0;
     for (const Parameter& parameter : parametersOf(step)) {
         ParameterEditor* editor = editors_.emplace_back(ParameterEditor::create(view_, parameter));
-        const bool isHidden = startsHidden(parameter, step);
+        const bool isHidden = startsHidden(parameter, step, input);
         layout.insertWidget(isHidden ? layout.count() : first + shown++, editor);
         if (!isHidden) continue;
         editor->hide();

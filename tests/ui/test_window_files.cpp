@@ -79,25 +79,31 @@ private slots:
         QCOMPARE(steps(), "median radius=3 | flip axis=y");
     }
 
-    void replacingTheOpenFileIsAskedAboutAndLeavesTheDocumentAsItWas() {
-        app->drop({saved("in.tif", bands())});
+    void anOpenImagesFileIsNeverReplaced() {
+        QVERIFY(QDir().mkdir(pathOf("scan")));
+        for (const char* name : {"in.tif", "other.tif", "closed.tif", "scan/1.tif", "scan/2.tif"})
+            saved(name, bands());
         const QByteArray original = contentsOf(pathOf("in.tif"));
+        QVERIFY(QFile::link(pathOf("in.tif"), pathOf("link.csv")));
+        app->workspace().open({pathOf("other.tif"), pathOf("scan"), pathOf("in.tif")});
+        app->waitUntilIdle();
         app->addStep("invert");
-        app->press(QKeySequence::Save);
-        // The dialog asks from an event loop of its own, before the key press returns.
-        QMetaObject::invokeMethod(
-            this,
-            [&] {
-                QCOMPARE(contentsOf(pathOf("in.tif")), original);
-                app->answer("Yes");
-            },
-            Qt::QueuedConnection);
-        app->answerFileDialog(pathOf("in"));
-        QVERIFY(contentsOf(pathOf("in.tif")) != original);
+        app->press(Qt::Key_M);
 
-        app->choose("Device", deviceId());
-        app->selectStep(0);
-        COMPARE_COLOR(app->colorAt(top), gray(255));
+        const auto replace = [&](const QString& command, const QString& name) {
+            app->command(command);
+            // The dialog asks from an event loop of its own, before the key press returns.
+            QMetaObject::invokeMethod(this, [&] { app->answer("Yes"); }, Qt::QueuedConnection);
+            app->answerFileDialog(pathOf(name));
+            return contentsOf(pathOf(name)) != original;
+        };
+        for (const char* name : {"in.tif", "other.tif", "scan/2.tif"}) {
+            QVERIFY2(!replace("Save Result", name), name);
+            VERIFY_CONTAINS(app->text("Message"), QFileInfo(name).fileName() + " is the original");
+        }
+        QVERIFY(!replace("Export View", "in.tif"));
+        QVERIFY(!replace("Save Table", "link.csv"));
+        QVERIFY(replace("Save Result", "closed.tif"));
     }
 
     void aFormatThatCannotHoldTheResultIsRefused() {

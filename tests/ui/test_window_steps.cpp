@@ -173,6 +173,19 @@ private slots:
         QCOMPARE(steps(), "median id=clean | sobel | invert input=clean");
     }
 
+    void parametersForMissingDimensionsStartOutOfSight() {
+        app->addStep("gaussian");
+        QVERIFY(app->findIfShown("Sigma z") == nullptr);
+        app->addStep("threshold");
+        QVERIFY(app->findIfShown("Channel") == nullptr);
+
+        app->drop({saved("stack.tif", makeImage({.shape = {20, 20, 2, 3}}, Content::scene))});
+        app->addStep("gaussian");
+        QVERIFY(app->findIfShown("Sigma z") != nullptr);
+        app->addStep("threshold");
+        QVERIFY(app->findIfShown("Channel") != nullptr);
+    }
+
     void autoShowsWhatItCameTo() {
         app->addStep("histogram");
         QCOMPARE(app->find<QLineEdit>("Max").placeholderText(), "3000");

@@ -6,6 +6,7 @@
 
 #include "compute/image/host_image.hpp"
 #include "io/image_file.hpp"
+#include "io/output_file.hpp"
 #include "io/pipeline_file.hpp"
 #include "io/samples.hpp"
 #include "io/table_file.hpp"
@@ -17,6 +18,20 @@ constexpr auto recentSetting = "recentFiles";
 
 QString nameOf(const QString& path) {
     return QFileInfo(QDir::cleanPath(QFileInfo(path).absoluteFilePath())).fileName();
+}
+
+/// A source is an image file, or a folder of slices.
+void refuseToReplace(const QStringList& sources, const QString& path) {
+    const QFileInfo file(path);
+    for (const QString& source : sources) {
+        const bool isSlice =
+            file.exists() && hasImageSuffix(path) && isSameFile(file.canonicalPath(), source);
+        if (!isSlice && !isSameFile(path, source)) continue;
+        throw Error(
+            Workspace::tr("Nothing was saved: %1 is the original of an open image. Choose another name.")
+                .arg(nameOf(path))
+                .toStdString());
+    }
 }
 
 /// A step's result for another thread. Each read is a turn on the worker, so the view stays live.
@@ -226,10 +241,15 @@ void Workspace::save(const QString& path, bool keepsAllSteps,
         }
         emit savingEnded(isSaved);
     };
+    QStringList sources;
+    for (const std::unique_ptr<Document>& document : documents_) {
+        if (!document->path().isEmpty()) sources << document->path();
+    }
     ++saves_;
     tasks_.run(tr("Saving %1").arg(nameOf(path)),
                [=, this, write = std::move(write)](const Tasks::IsCancelled& isCancelled) {
                    try {
+                       refuseToReplace(sources, path);
                        write(isCancelled);
                    } catch (...) {
                        tasks_.post([=] { finish(false); });

@@ -44,7 +44,8 @@ public:
     /// Replaces the current document's steps by those of a pipeline file or a saved result.
     void loadSteps(const QString& path);
 
-    // These replace an existing file. `then` is called only once the file is written.
+    // These replace an existing file, but never an open image's. `then` is called only once the file is
+    // written.
 
     /// Saves the selected step's result, with the steps that made it.
     void saveResult(const QString& path);
