@@ -16,7 +16,6 @@ struct Options {
     std::vector<std::string> devices{"auto"};
     std::vector<std::string> cases;
     std::vector<std::string> filters;
-    std::vector<std::string> variants{""};
     bool sweep = false;
     bool withPeers = true;
     bool withPython = true;
@@ -55,12 +54,8 @@ public:
             if (!image.valid()) image = std::async(hostWork(), &BenchCase::makeImage, &benchCase);
         }
         for (const BenchCase& benchCase : cases_) {
-            for (const std::string& variant : options_.variants) {
-                for (const std::string& setting : split(variant, " ")) putenv(strdup(setting.c_str()));
-                variant_ = variant;
-                timeCase(benchCase, images[benchCase.imageText()].get());
-                reportFinished(false);
-            }
+            timeCase(benchCase, images[benchCase.imageText()].get());
+            reportFinished(false);
         }
         reportFinished(true);
         if (options_.json) std::cout << asJson(results_);
@@ -84,7 +79,6 @@ private:
             const OwnTime own = timeOwn(*devices_[i], benchCase, image, options_.withCheck);
             Result result{&benchCase, device, own.seconds, 10e-6 + own.bytesMoved / bandwidths_[i],
                           peerTimes};
-            result.device.id += variant_.empty() ? "" : " " + variant_;
             if (device.id.starts_with("cuda")) {
                 cudaSeconds[device.name] = own.seconds;
             } else if (cudaSeconds.contains(device.name)) {
@@ -113,7 +107,6 @@ private:
     }
 
     const Options& options_;
-    std::string variant_;
     std::vector<std::unique_ptr<Device>> devices_;
     std::vector<double> bandwidths_;
     std::vector<BenchCase> cases_;
@@ -138,8 +131,6 @@ int main(int argc, char** argv) try {
     parser.add_flag("--sweep", options.sweep, "The wide sweep instead of the target cases");
     parser.add_option("--filter", options.filters,
                       "Only the target or sweep cases that contain one of these texts");
-    parser.add_option("--variants", options.variants,
-                      "Repeat each case under these environment settings, as in \"A=1 B=2\" \"A=2 B=2\"");
     parser.add_flag("!--no-peers", options.withPeers, "Time no peers");
     parser.add_flag("!--no-python", options.withPython, "Leave out CuPy and PyTorch");
     parser.add_flag("!--no-check", options.withCheck, "Do not compare the output with the reference");

@@ -44,7 +44,8 @@ public:
 
     void run() {
         const std::string& operation = task_.operation;
-        if (operation == "median" && task_.text("shape") == "square") median();
+        // Wider medians take NPP many seconds, and at radius 100 the size of its scratch overflows.
+        if (operation == "median" && task_.text("shape") == "square" && task_.radius() <= 15) median();
         if (operation == "dilate") dilate();
         if (operation == "mean") mean();
         if (operation == "gaussian") gaussian();
