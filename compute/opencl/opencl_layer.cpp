@@ -8,6 +8,11 @@
 #include <sys/mman.h>
 #endif
 
+#ifdef __linux__
+#include <sched.h>
+#include <unistd.h>
+#endif
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -19,6 +24,17 @@
 
 namespace reticle {
 namespace {
+
+#ifdef __linux__
+/// Linux tends to wake all of PoCL's threads on one core, which halves the speed of short kernels. PoCL pins
+/// thread i to CPU i, so that is only right with all CPUs at hand. This runs before there are threads.
+[[maybe_unused]] const int poclAffinity = [] {
+    cpu_set_t allowed;
+    const bool hasAll = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+                        CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_CONF);
+    return setenv("POCL_AFFINITY", hasAll ? "1" : "0", 1);
+}();
+#endif
 
 void check(cl_int status, std::string_view action) {
     if (status == CL_SUCCESS) return;
