@@ -152,6 +152,35 @@ private slots:
         QCOMPARE(lastOf("value"), 50.0);
     }
 
+    void profileLeavesOutFill() {
+        const ImagePtr flat = makeImage({{40, 30}}, Content::constant);
+        const Table table =
+            tableOfSteps(currentDevice(), flat, {"rotate angle=10", "profile x0=-1 y0=0 x1=20 y1=0 fill=5"});
+        const auto& values =
+            std::get<Samples>(std::ranges::find(table.columns, "value", &Column::name)->values);
+        QCOMPARE(values[0], 5.0);
+        QVERIFY(std::isnan(values[1]));
+        QCOMPARE(values.back(), 77.0);
+    }
+
+    void aCircleOfOblongPixelsStaysRound() {
+        const auto radiusAt = [](const Shape& shape, int x, int y) {
+            return std::hypot(0.2 * (x - (shape.width - 1) / 2.0), 0.4 * (y - (shape.height - 1) / 2.0));
+        };
+        const ImageInfo info{
+            .shape = {80, 40}, .type = SampleType::f32, .calibration = calibrated.calibration};
+        const ImagePtr cone =
+            makeImage(info, [&](int x, int y, PlaneIndex) { return radiusAt(info.shape, x, y); });
+        const ImagePtr turned = runSteps(currentDevice(), cone, {"rotate angle=45 size=inside"});
+        const Shape shape = turned->info().shape;
+        QCOMPARE(shape, (Shape{56, 28}));
+        QCOMPARE(turned->info().calibration.pixelSize[1], 0.4);
+        for (int y = 0; y < shape.height; ++y) {
+            for (int x = 0; x < shape.width; ++x)
+                QVERIFY(std::abs(sampleAt(*turned, x, y) - radiusAt(shape, x, y)) < 0.1);
+        }
+    }
+
     void badArgumentsAreRefused() {
         VERIFY_CONTAINS(refusalOf("transform matrix=1,0,0,1"), "6 or 9");
         VERIFY_CONTAINS(refusalOf("transform matrix=0.1,0.3,0,0.7,2.1,0"), "flattens");

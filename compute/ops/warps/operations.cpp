@@ -38,17 +38,20 @@ std::array<double, 2> largestInside(double width, double height, double cosine, 
     return {(width * cosine - height * sine) / divisor, (height * cosine - width * sine) / divisor};
 }
 
-Shape rotatedShape(const Shape& input, Turn turn, RotatedSize size) {
+/// `aspect` is a pixel's height over its width.
+Shape rotatedShape(const Shape& input, double aspect, Turn turn, RotatedSize size) {
     constexpr double rounding = 1e-6;
     const double cosine = std::abs(turn.cosine);
     const double sine = std::abs(turn.sine);
+    const double width = input.width;
+    const double height = input.height * aspect;
     std::array<double, 2> sides{1.0 * input.width, 1.0 * input.height};
     if (size == RotatedSize::expand) {
-        sides = {std::ceil(sides[0] * cosine + sides[1] * sine - rounding),
-                 std::ceil(sides[0] * sine + sides[1] * cosine - rounding)};
+        sides = {std::ceil(width * cosine + height * sine - rounding),
+                 std::ceil((width * sine + height * cosine) / aspect - rounding)};
     } else if (size == RotatedSize::inside) {
-        sides = largestInside(sides[0], sides[1], cosine, sine);
-        for (double& side : sides) side = std::floor(side + rounding);
+        sides = largestInside(width, height, cosine, sine);
+        sides = {std::floor(sides[0] + rounding), std::floor(sides[1] / aspect + rounding)};
     }
     return resizedShape(input, sides[0], sides[1], input.slices);
 }
@@ -56,9 +59,15 @@ Shape rotatedShape(const Shape& input, Turn turn, RotatedSize size) {
 std::unique_ptr<Stage> bindRotate(const Arguments& arguments, std::span<const ImageInfo> inputs) {
     const ImageInfo& input = inputs.front();
     const Turn turn = turnOf(arguments.number("angle"));
-    const Shape shape = rotatedShape(input.shape, turn, arguments.choice<RotatedSize>("size"));
+    const auto size = arguments.choice<RotatedSize>("size");
 
-    Matrix3 matrix{turn.cosine, turn.sine, 0, -turn.sine, turn.cosine, 0, 0, 0, 1};
+    // Pixels that are not square turn in space, so that objects keep their shape. Quarter turns swap their
+    // sides.
+    const auto [pixelWidth, pixelHeight, pixelDepth] = input.calibration.pixelSize;
+    const double aspect = turn.sine != 0 && turn.cosine != 0 ? pixelHeight / pixelWidth : 1;
+    const Shape shape = rotatedShape(input.shape, aspect, turn, size);
+
+    Matrix3 matrix{turn.cosine, turn.sine * aspect, 0, -turn.sine / aspect, turn.cosine, 0, 0, 0, 1};
     const Homogeneous centre = mapped(matrix, (shape.width - 1) / 2.0, (shape.height - 1) / 2.0);
     matrix[2] = (input.shape.width - 1) / 2.0 - centre[0];
     matrix[5] = (input.shape.height - 1) / 2.0 - centre[1];
@@ -100,7 +109,9 @@ Operation rotateOperation() {
     return {.name = "rotate",
             .title = "Rotate",
             .category = "Geometry",
-            .help = "Turns the image clockwise about its centre.",
+            .help =
+                "Turns the image clockwise about its centre. Objects keep their shape where pixels are not "
+                "square.",
             .keywords = {"turn", "straighten", "angle", "orientation"},
             .parameters = withSamplingParameters(
                 {{.name = "angle",

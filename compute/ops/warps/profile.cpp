@@ -74,7 +74,8 @@ public:
         for (int channel = 0; channel < shape.channels; ++channel) {
             for (std::size_t row = 0; row < values[channel].size(); ++row) {
                 const int points = pointCounts[row % count_];
-                values[channel][row] = points > 0 ? values[channel][row] / points : sampling_.fill;
+                values[channel][row] =
+                    points > 0 ? values[channel][row] / points : valueWithoutData(row % count_);
             }
             table.columns.push_back(
                 {shape.channels > 1 ? concat("value_c", channel + 1) : "value", std::move(values[channel])});
@@ -87,6 +88,15 @@ public:
 private:
     /// The part of `whole` up to a place. Multiplying first keeps whole numbers whole.
     double upTo(int place, double whole) const { return count_ > 1 ? whole * place / (count_ - 1) : 0; }
+
+    /// What a warp filled in is missing, and only what lies outside the image takes the fill.
+    double valueWithoutData(int place) const {
+        const auto pixel = [](double position) { return static_cast<int>(std::floor(position + 0.5)); };
+        const Region whole = info().region();
+        const bool isInside = whole.x.contains(pixel(x0_ + upTo(place, dx_))) &&
+                              whole.y.contains(pixel(y0_ + upTo(place, dy_)));
+        return isInside ? std::numeric_limits<double>::quiet_NaN() : sampling_.fill;
+    }
 
     Stretch stretchOf(Interval places) const {
         const double length = std::hypot(dx_, dy_);
