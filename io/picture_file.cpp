@@ -139,7 +139,10 @@ void checkFitsPicture(const QString& path, const ImageInfo& info) {
     const Shape& shape = info.shape;
     if (info.type != SampleType::u8 && (info.type != SampleType::u16 || !format.holdsU16)) {
         refuse(format.holdsU16 ? "u8 or u16 samples" : "u8 samples",
-               ", add the step \"convert type=u8 scale=range\", or export the view from the window");
+               info.kind == ImageKind::intensity
+                   ? ", add the step \"convert type=u8 scale=range\", or export the view from the window"
+                   : ", which keeps every label. Up to 65,535 labels fit a PNG after the step \"convert "
+                     "type=u16\"");
     }
     if (shape.slices > 1 || shape.frames > 1) refuse("one plane", ", or add a crop or project step");
     if (info.dataChannels().size() != (info.roles.rgb ? 3 : 1)) {

@@ -102,6 +102,7 @@ ImageInfo infoOf(const StackLayout& layout, const Page& page, const SharedFile& 
     info.roles = layout.roles.value_or(layout.channels == 1 ? page.roles : ChannelRoles());
     if (info.dataChannels().size() < (info.roles.rgb ? 3 : 1)) info.roles = {};
     info.kind = layout.kind;
+    info.validArea = layout.validArea;
     info.calibration = layout.calibration;
     return info;
 }

@@ -29,6 +29,22 @@ QString unescaped(const QByteArray& value) {
     return text;
 }
 
+/// The fill, then three numbers for each edge.
+std::string formatValidArea(const ValidArea& area) {
+    std::string text = concat(area.fill());
+    for (const auto& [a, b, c] : area.edges()) text += concat(' ', a, ' ', b, ' ', c);
+    return text;
+}
+
+ValidArea parseValidArea(const QByteArray& text) {
+    const QByteArrayList numbers = text.split(' ');
+    std::vector<ValidArea::Edge> edges;
+    for (qsizetype i = 1; i + 2 < numbers.size(); i += 3) {
+        edges.push_back({numbers[i].toDouble(), numbers[i + 1].toDouble(), numbers[i + 2].toDouble()});
+    }
+    return {std::move(edges), numbers.front().toDouble()};
+}
+
 }  // namespace
 
 std::optional<ImageJDescription> ImageJDescription::parse(const QByteArray& description) {
@@ -65,6 +81,7 @@ QByteArray ImageJDescription::format(const ImageInfo& info, int samples, const Q
     if (info.kind != ImageKind::intensity) add("reticle_kind", nameOf(info.kind));
     if (info.roles != ChannelRoles())
         add("reticle_roles", concat(info.roles.rgb ? "rgb" : "", info.roles.alpha ? "+alpha" : ""));
+    if (!info.validArea.isWhole()) add("reticle_valid_area", formatValidArea(info.validArea));
     if (!pipelineJson.isEmpty())
         add("reticle_pipeline", escaped(QString::fromUtf8(pipelineJson).remove('\n')));
     return QByteArray::fromStdString(text);
@@ -75,6 +92,7 @@ StackLayout ImageJDescription::layout(double xResolution, double yResolution) co
     // As in ImageJ, axes that do not account for the images are ignored.
     if (count("images") > layout.pageCount()) layout = {.slices = count("images")};
     layout.calibration = calibration(xResolution, yResolution);
+    layout.validArea = parseValidArea(values_.value("reticle_valid_area"));
 
     for (const ImageKind kind : {ImageKind::mask, ImageKind::labels2d, ImageKind::labels3d}) {
         if (values_.value("reticle_kind") == nameOf(kind)) layout.kind = kind;

@@ -21,6 +21,7 @@ struct StackLayout {
     Calibration calibration;
     std::optional<ChannelRoles> roles;
     ImageKind kind = ImageKind::intensity;
+    ValidArea validArea;
 
     /// As a double, which any header's product fits.
     double pageCount() const { return static_cast<double>(channels) * slices * frames; }

@@ -244,12 +244,14 @@ private slots:
     void savesAndReopensEverything() {
         const Calibration calibration{{100.0 / 3, 100, 0.1}, "nm", 0.7};
         for (const SampleType type : allSampleTypes) {
-            for (const ImageInfo& info : {ImageInfo{{1, 1}, type},
-                                          {{13, 7, 3, 4, 2}, type, {}, ImageKind::labels3d, calibration},
-                                          {{13, 7, 1, 1, 3}, type, {}, ImageKind::mask, {{2, 2, 1}, "µ°"}},
-                                          {{13, 7, 3}, type, {.rgb = true}},
-                                          {{13, 7, 4, 2}, type, {.rgb = true, .alpha = true}},
-                                          {{13, 7, 2}, type, {.alpha = true}}}) {
+            for (const ImageInfo& info :
+                 {ImageInfo{{1, 1}, type},
+                  {{13, 7, 3, 4, 2}, type, {}, ImageKind::labels3d, calibration},
+                  {{13, 7, 1, 1, 3}, type, {}, ImageKind::mask, {{2, 2, 1}, "µ°"}},
+                  {{13, 7, 3}, type, {.rgb = true}},
+                  {.shape = {13, 7}, .type = type, .validArea = {{{0.1, 1, -1.0 / 3}, {-1, 0, 9}}, 5}},
+                  {{13, 7, 4, 2}, type, {.rgb = true, .alpha = true}},
+                  {{13, 7, 2}, type, {.alpha = true}}}) {
                 const ImagePtr image = makeImage(info, Content::extremes);
                 for (const bool compress : {false, true}) {
                     saveImage(folder_ / "saved.tif", *image, {.overwrite = true, .compress = compress});
