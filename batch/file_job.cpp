@@ -83,6 +83,7 @@ JobResult FileJob::computeAndSave(const std::function<Evaluator&()>& evaluator) 
         const bool isAllThatIsWanted = files_.image.isEmpty() && files_.overlay.isEmpty();
         result.table =
             evaluator().table(isAllThatIsWanted ? withoutLabelImage(plan_.lastTable()) : plan_.lastTable());
+        result.table = procedure_.withInputsChannel(result.table);
         if (plan_.lastTable()->step.operation == "measure")
             result.outcome.objects = static_cast<qint64>(result.table->rowCount());
     }
@@ -91,7 +92,7 @@ JobResult FileJob::computeAndSave(const std::function<Evaluator&()>& evaluator) 
     if (!files_.image.isEmpty()) {
         const std::shared_ptr<const ImageSource> image =
             last->source ? last->source : evaluator().hostSource(last);
-        saveImage(files_.image, *image, {files_.overwrite, procedure_.steps(), files_.compress});
+        saveImage(files_.image, *image, {files_.overwrite, procedure_.stepsToRepeat(), files_.compress});
     } else if (!last->source && !result.table && !overlay) {
         // Only the values that the steps choose are wanted.
         evaluator().forEachTile(last, last->info.region(), [](const DeviceImage&) {});

@@ -27,6 +27,14 @@ void redirectSource(Step& step, const std::string& id) {
     }
 }
 
+/// `first` stands in for the source. Its id is made unique.
+Pipeline startingWith(Step first, const Pipeline& pipeline) {
+    while (std::ranges::count(pipeline, first.id, &Step::id) > 0) first.id += '_';
+    Pipeline all{first};
+    for (const Step& step : pipeline) redirectSource(all.emplace_back(step), first.id);
+    return all;
+}
+
 Step& stepNamed(Pipeline& pipeline, const std::string& name) {
     if (const auto step = std::ranges::find(pipeline, name, &Step::id); step != pipeline.end()) return *step;
     const auto matches = std::ranges::count(pipeline, name, &Step::operation);
@@ -45,11 +53,23 @@ Step& stepNamed(Pipeline& pipeline, const std::string& name) {
 
 Pipeline Procedure::steps() const {
     if (!channel) return pipeline;
-    Step choice = parseStep(concat("channel id=chosen_channel channel=", *channel));
-    while (std::ranges::count(pipeline, choice.id, &Step::id) > 0) choice.id += '_';
-    Pipeline all{choice};
-    for (const Step& step : pipeline) redirectSource(all.emplace_back(step), choice.id);
-    return all;
+    return startingWith(parseStep(concat("channel id=chosen_channel channel=", *channel)), pipeline);
+}
+
+Pipeline Procedure::stepsToRepeat() const {
+    if (!calibration) return steps();
+    Step first = *calibration;
+    first.id = "calibrated";
+    return startingWith(first, steps());
+}
+
+std::shared_ptr<const Table> Procedure::withInputsChannel(std::shared_ptr<const Table> table) const {
+    const auto column = std::ranges::find(table->columns, "channel", &Column::name);
+    if (!channel || column == table->columns.end()) return table;
+    auto renumbered = std::make_shared<Table>(*table);
+    renumbered->columns[column - table->columns.begin()].values =
+        std::vector<std::int64_t>(table->rowCount(), *channel);
+    return renumbered;
 }
 
 bool Procedure::makesTable() const {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "compute/pipeline/plan.hpp"
+#include "compute/pipeline/table.hpp"
 
 namespace reticle {
 
@@ -16,6 +17,12 @@ struct Procedure {
 
     /// The pipeline with the choice of channel written into it as a first step.
     Pipeline steps() const;
+
+    /// The steps with the calibration written into them too, which give the same from the input alone.
+    Pipeline stepsToRepeat() const;
+
+    /// The table with the chosen channel's own number, where steps saw it as the first.
+    std::shared_ptr<const Table> withInputsChannel(std::shared_ptr<const Table> table) const;
 
     bool makesTable() const;
 

@@ -121,11 +121,15 @@ private slots:
         QCOMPARE(samplesIn("out.tif"), (Samples{4095, 200, 100}));
         VERIFY_FAILS("run in.tif --channel 3 -o x.tif", 2, "no channel 3");
         VERIFY_FAILS("run in.tif --channel 1 -s 'crop x=7' -o x.tif", 2, "step 1 (crop)");
+        VERIFY_CONTAINS(run("run in.tif --channel 2 -s 'histogram bins=1 min=0 max=5000'").output,
+                        "\n2,0,5000,3,3");
     }
 
     void calibratesTheSource() {
         VERIFY_RUNS("run in.tif --pixel-size 0.5µm -s 'crop x=1um input=source' -o out.tif");
         QCOMPARE(samplesIn("out.tif"), (Samples{3, 4095}));
+        VERIFY_RUNS("run in.tif -p out.tif -o again.tif");
+        QVERIFY(openImage(*folder_ / "again.tif")->info() == openImage(*folder_ / "out.tif")->info());
         VERIFY_RUNS("run in.tif --pixel-size 0.2um,300nm,1um -o voxels.tif");
         QVERIFY(openImage(*folder_ / "voxels.tif")->info().calibration == (Calibration{{0.2, 0.3, 1}, "um"}));
         for (const QString size : {"0.2", "0,2um", "-1um", "0um"})
