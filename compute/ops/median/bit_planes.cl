@@ -106,13 +106,10 @@ INLINE void decide_byte(Search* search, const __local u32* planes, int words) {
     }
 }
 
-// Whether every item of the group that `cares` is down to one candidate. `flag` must have been cleared.
-INLINE bool is_settled(const Search* search, bool cares, __local int* flag) {
+INLINE bool has_sole_candidate(const Search* search) {
     u32 count = 0;
     EACH_WORD(i, WORDS, 1) count += popcount(search->candidates[i]);
-    if (cares && count > 1) atomic_or(flag, 1);
-    group_barrier();
-    return *flag == 0;
+    return count == 1;
 }
 
 // The place of the one candidate among the bits of the item's words.
@@ -122,9 +119,6 @@ INLINE u32 sole_candidate(const Search* search) {
     return place;
 }
 
-// Three bytes tell most wide samples apart, and reading the one that is left costs less than the other bytes.
-#define FIRST_BYTES (SAMPLE_BYTES > 3 ? 3 : SAMPLE_BYTES)
-
 // `masks` has the window's bits for each of the two rows and each byte of a word at which it can start.
 // `ranks` is null unless there is NaN.
 RESIDENT_KERNEL(WORDS <= 16 ? 4 : WORDS <= 32 ? 3 : 2)
@@ -133,14 +127,12 @@ select_by_bit_planes(INPUT(Sample, in), OUTPUT(Sample, out), const Window window
     LOCAL_ARRAY u32 planes[8 * PLANE_BYTES / 4];
     // In bytes, from a column's top output pixel to each of its samples.
     LOCAL_ARRAY i64 offsets[8 * MAX_COLUMN_BYTES];
-    LOCAL_ARRAY int unsettled[1];
     const int left = get_group_id(0) * GROUP_X, top = get_group_id(1) * 2, plane = get_global_id(2);
     const int x = get_global_id(0), y = get_global_id(1);
     const bool is_inside = x < out.width && y < out.height;
     const __global Sample* corner = AT(in, plane, left - window.radius_x, top);
 
     const u32 slices = 2 * window.radius_z + 1, item = get_local_id(1) * GROUP_X + get_local_id(0);
-    if (item == 0) unsettled[0] = 0;
     if (item < 8 * window.column_bytes) {
         const int row = min((int)(item / slices), 2 * window.radius_y + (top + 1 < out.height ? 1 : 0));
         offsets[item] = SAMPLE_BYTES * ((i64)(row - window.radius_y) * in.pitch +
@@ -161,16 +153,14 @@ select_by_bit_planes(INPUT(Sample, in), OUTPUT(Sample, out), const Window window
         EACH_WORD(i, WORDS, 1) present += popcount(search.candidates[i] & ~own[i]);
         search.rank = ranks[present];
     }
+    bool ends_early = false;
     NO_UNROLL
-    for (int byte = SAMPLE_BYTES - 1; byte >= SAMPLE_BYTES - FIRST_BYTES; --byte) {
+    for (int byte = SAMPLE_BYTES - 1; byte >= 0; --byte) {
         fill_planes(planes, corner, offsets, window, byte);
-        decide_byte(&search, own, window.words);
-    }
-    const bool ends_early = SAMPLE_BYTES > FIRST_BYTES && is_settled(&search, is_inside, unsettled);
-    NO_UNROLL
-    for (int byte = ends_early ? -1 : SAMPLE_BYTES - FIRST_BYTES - 1; byte >= 0; --byte) {
-        fill_planes(planes, corner, offsets, window, byte);
-        decide_byte(&search, own, window.words);
+        // Three bytes tell most wide samples apart, and reading the one that is left costs less than the
+        // rest.
+        if (SAMPLE_BYTES > 3 && byte == SAMPLE_BYTES - 4) ends_early = has_sole_candidate(&search);
+        if (!ends_early) decide_byte(&search, own, window.words);
     }
     if (is_inside) {
         if (ends_early) {

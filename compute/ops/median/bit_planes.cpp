@@ -27,7 +27,7 @@ struct Capacity {
     int columnBytes;
 
     int planeBytes() const { return group.x * columnBytes + 4 * words; }
-    int localBytes() const { return 8 * planeBytes() + 64 * columnBytes + 16; }
+    int localBytes() const { return 8 * planeBytes() + 64 * columnBytes; }
 };
 
 std::optional<Capacity> capacityFor(const PlaneWindow& window) {
