@@ -106,22 +106,11 @@ INLINE void decide_byte(Search* search, const __local u32* planes, int words) {
     }
 }
 
-INLINE bool has_sole_candidate(const Search* search) {
-    u32 count = 0;
-    EACH_WORD(i, WORDS, 1) count += popcount(search->candidates[i]);
-    return count == 1;
-}
-
-// The place of the one candidate among the bits of the item's words.
-INLINE u32 sole_candidate(const Search* search) {
-    u32 place = 0;
-    EACH_WORD(i, WORDS, 1) place = search->candidates[i] ? 32 * i + 31 - clz(search->candidates[i]) : place;
-    return place;
-}
-
 // `masks` has the window's bits for each of the two rows and each byte of a word at which it can start.
 // `ranks` is null unless there is NaN.
-RESIDENT_KERNEL(WORDS <= 16 ? 4 : WORDS <= 32 ? 3 : 2)
+RESIDENT_KERNEL(WORDS <= 16   ? 4
+                : WORDS <= 32 ? 3
+                              : 2)
 select_by_bit_planes(INPUT(Sample, in), OUTPUT(Sample, out), const Window window,
                      const __global u32* restrict masks, const __global int* restrict ranks) {
     LOCAL_ARRAY u32 planes[8 * PLANE_BYTES / 4];
@@ -153,22 +142,12 @@ select_by_bit_planes(INPUT(Sample, in), OUTPUT(Sample, out), const Window window
         EACH_WORD(i, WORDS, 1) present += popcount(search.candidates[i] & ~own[i]);
         search.rank = ranks[present];
     }
-    bool ends_early = false;
     NO_UNROLL
     for (int byte = SAMPLE_BYTES - 1; byte >= 0; --byte) {
         fill_planes(planes, corner, offsets, window, byte);
-        // Three bytes tell most wide samples apart, and reading the one that is left costs less than the
-        // rest.
-        if (SAMPLE_BYTES > 3 && byte == SAMPLE_BYTES - 4) ends_early = has_sole_candidate(&search);
-        if (!ends_early) decide_byte(&search, own, window.words);
+        decide_byte(&search, own, window.words);
     }
     if (is_inside) {
-        if (ends_early) {
-            const u32 bit = first_byte / 4 * 32 + sole_candidate(&search),
-                      column_bits = 8 * window.column_bytes;
-            const __global u8* column = (const __global u8*)(corner + bit / column_bits);
-            search.key = key_of(*(const __global Sample*)(column + offsets[bit % column_bits]));
-        }
         const Sample centre = *AT(in, plane, x, y);
         *AT(out, plane, x, y) = is_missing(centre) ? centre : sample_of(search.key);
     }

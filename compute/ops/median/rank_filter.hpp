@@ -33,7 +33,7 @@ struct RankFilter {
 bool tryNetwork(Device& device, const RankFilter& filter, const DeviceImage& input,
                 const DeviceImage& output);
 
-/// For GPUs and windows of up to about 1,500 cells, at a cost that hardly depends on the content.
+/// For GPUs and windows of up to about 1,500 cells, at a cost that does not depend on the content.
 bool tryBitPlanes(Device& device, const RankFilter& filter, const DeviceImage& input,
                   const DeviceImage& output);
 
