@@ -9,10 +9,13 @@ matching() { printf '%s\n' "${files[@]}" | grep -E "\.($1)\$" || true; }
 
 matching 'cpp|hpp|cl|cu' | xargs -rd '\n' clang-format-19 --dry-run --Werror
 
+# The commands are GCC's, and its library's stable_sort calls a function that Clang reports as deprecated.
+tidy=(clang-tidy-19 -p build --quiet --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-deprecated-declarations)
+
 # Files for a toolkit that is not installed were not built, so clang-tidy has no command for them.
 matching cpp | while read -r file; do
     if grep -qF "\"$PWD/$file\"" build/compile_commands.json; then echo "$file"; fi
-done | xargs -rd '\n' -n 1 -P "$(nproc)" clang-tidy-19 -p build --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
+done | xargs -rd '\n' -n 1 -P "$(nproc)" "${tidy[@]}" 2>&1 |
     { grep -v 'warnings\? generated\.$' || true; }
 
 if [ -n "$(matching py)" ]; then

@@ -61,8 +61,9 @@ std::string asJson(const std::vector<Result>& results) {
     QJsonArray rows;
     for (const Result& result : results) {
         QJsonObject peers;
-        for (auto peer = result.peers.rbegin(); peer != result.peers.rend(); ++peer)
-            peers[peer->name.c_str()] = peer->seconds * 1e3;
+        for (const auto& [name, seconds] : result.peers) {
+            if (!peers.contains(name.c_str())) peers[name.c_str()] = seconds * 1e3;
+        }
         QJsonObject row{{"case", result.benchCase->text.c_str()},    {"device", result.device.id.c_str()},
                         {"device_name", result.device.name.c_str()}, {"ms", result.seconds * 1e3},
                         {"floor_ms", result.floorSeconds * 1e3},     {"peers_ms", peers},

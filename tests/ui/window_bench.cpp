@@ -2,6 +2,8 @@
 // Usage: reticle-window-bench [DEVICE [SIDE]]
 
 #include <QApplication>
+#include <QScrollBar>
+#include <QTableView>
 #include <cstdio>
 
 #include "compute/base/text.hpp"
@@ -59,6 +61,30 @@ void timeChanges(TimedApplication& application, const WindowDriver& driver, cons
                 1e3 * seconds[changes * 95 / 100 - 1], 1e3 * application.longestEvent);
 }
 
+/// Prints the longest that the GUI thread is kept busy by showing, sorting, scrolling and selecting.
+void timeMillionRows(TimedApplication& application, const WindowDriver& driver) {
+    const auto dots = [] {
+        return test::makeImage({.shape = {2000, 2000}},
+                               [](int x, int y, PlaneIndex) { return x % 2 == 0 && y % 2 == 0 ? 200 : 0; });
+    };
+    const auto longestStall = [&](const char* name, const std::function<void()>& action) {
+        application.longestEvent = 0;
+        const Stopwatch stopwatch;
+        action();
+        const double own = stopwatch.seconds();
+        driver.waitUntilIdle();
+        std::printf("%-46s %8.1f\n", name, 1e3 * std::max(own, application.longestEvent));
+    };
+    longestStall("a million rows: showing", [&] {
+        driver.workspace().openGenerated("Dots", dots, test::parsePipeline({"threshold", "measure"}));
+    });
+    auto* table = &driver.find<QTableView>("Results");
+    longestStall("a million rows: sorting", [&] { table->sortByColumn(2, Qt::DescendingOrder); });
+    longestStall("a million rows: scrolling", [&] { table->verticalScrollBar()->setValue(600000); });
+    longestStall("a million rows: selecting", [&] { table->selectRow(600003); });
+    if (table->model()->rowCount() != 1000000) throw std::runtime_error("the table lacks its rows");
+}
+
 void run(TimedApplication& application, const QString& device, int side) {
     const QTemporaryDir folder;
     saveImage(folder.filePath("first.tif"),
@@ -107,6 +133,7 @@ void run(TimedApplication& application, const QString& device, int side) {
                   "bilateral sigma_space=1.5 sigma_range=", [](int i) { return 10 + i; });
     timeParameter("rotate", "rotate angle=", [](int i) { return 2 + i; });
     timeParameter("threshold", "threshold method=manual min=", [](int i) { return 100 + i; });
+    timeMillionRows(application, driver);
 }
 
 }  // namespace

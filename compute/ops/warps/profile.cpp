@@ -92,10 +92,12 @@ private:
     /// What a warp filled in is missing, and only what lies outside the image takes the fill.
     double valueWithoutData(int place) const {
         const auto pixel = [](double position) { return static_cast<int>(std::floor(position + 0.5)); };
+        const int x = pixel(x0_ + upTo(place, dx_));
+        const int y = pixel(y0_ + upTo(place, dy_));
         const Region whole = info().region();
-        const bool isInside = whole.x.contains(pixel(x0_ + upTo(place, dx_))) &&
-                              whole.y.contains(pixel(y0_ + upTo(place, dy_)));
-        return isInside ? std::numeric_limits<double>::quiet_NaN() : sampling_.fill;
+        const bool isFilledIn =
+            whole.x.contains(x) && whole.y.contains(y) && !info().validArea.span(y, whole.x.end).contains(x);
+        return isFilledIn ? std::numeric_limits<double>::quiet_NaN() : sampling_.fill;
     }
 
     Stretch stretchOf(Interval places) const {
