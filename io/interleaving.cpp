@@ -4,7 +4,7 @@
 
 // The byte shuffles that make the RGB loops fast are not in x86-64's baseline.
 #if defined(__x86_64__) && defined(__GLIBC__)
-#define FOR_EACH_CPU __attribute__((target_clones("avx2", "default")))
+#define FOR_EACH_CPU __attribute__((target_clones("avx", "default")))
 #else
 #define FOR_EACH_CPU
 #endif

@@ -108,9 +108,7 @@ INLINE void decide_byte(Search* search, const __local u32* planes, int words) {
 
 // `masks` has the window's bits for each of the two rows and each byte of a word at which it can start.
 // `ranks` is null unless there is NaN.
-RESIDENT_KERNEL(WORDS <= 16   ? 4
-                : WORDS <= 32 ? 3
-                              : 2)
+RESIDENT_KERNEL(WORDS <= 16 ? 4 : WORDS <= 32 ? 3 : 2)
 select_by_bit_planes(INPUT(Sample, in), OUTPUT(Sample, out), const Window window,
                      const __global u32* restrict masks, const __global int* restrict ranks) {
     LOCAL_ARRAY u32 planes[8 * PLANE_BYTES / 4];
