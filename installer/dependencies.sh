@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for the given purposes: application, tests, lint.
+# Installs the Debian packages that are missing for the given purposes: application, tests, peers, lint.
 set -euo pipefail
 
 declare -A packages=(
     [application]="g++ cmake ninja-build qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev qt6-qpa-plugins
         libgl-dev fonts-dejavu-core ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd libtiff-dev
         libdeflate-dev libjpeg-dev libopencv-imgcodecs-dev libcli11-dev"
-    [tests]="libopencv-imgproc-dev python3-tifffile python3-pil python3-skimage imagej default-jdk xvfb xauth
-        python3-opencv slurmctld slurmd slurm-client munge time"
+    [tests]="libopencv-imgproc-dev python3-tifffile python3-pil python3-skimage python3-opencv time"
+    # Tests skip without these. They are large, and Slurm's bring system services.
+    [peers]="imagej default-jdk xvfb xauth slurmctld slurmd slurm-client munge"
     [lint]="git clang-format-19 clang-tidy-19 python3-venv"
 )
 
