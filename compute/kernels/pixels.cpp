@@ -64,9 +64,8 @@ void convertSamples(Device& device, const DeviceImage& from, const DeviceImage& 
         KernelArguments arguments;
         arguments.add(from.view(matching(part, to.region(), from.region())));
         arguments.add(to.view(part));
-        const SampleType widest = device.limits().hasDoubles ? SampleType::f64 : SampleType::f32;
-        addSample(arguments, widest, scale);
-        addSample(arguments, widest, offset);
+        addSample(arguments, widestType(device), scale);
+        addSample(arguments, widestType(device), offset);
         device.launchWith(spec, stripItems(to.view(part), spec.lanes, rowsPerItem), arguments);
     });
 }

@@ -28,6 +28,10 @@ std::vector<double> downloadReals(Device& device, const Buffer& buffer, std::siz
     return {reals.begin(), reals.end()};
 }
 
+int nearestPixel(double position) {
+    return static_cast<int>(std::floor(position + 0.5));
+}
+
 double coordinate(const Arguments& arguments, std::string_view name, SpaceAxis axis, double byDefault) {
     return arguments.isAuto(name) ? byDefault : arguments.length(name, axis);
 }
@@ -91,9 +95,8 @@ private:
 
     /// What a warp filled in is missing, and only what lies outside the image takes the fill.
     double valueWithoutData(int place) const {
-        const auto pixel = [](double position) { return static_cast<int>(std::floor(position + 0.5)); };
-        const int x = pixel(x0_ + upTo(place, dx_));
-        const int y = pixel(y0_ + upTo(place, dy_));
+        const int x = nearestPixel(x0_ + upTo(place, dx_));
+        const int y = nearestPixel(y0_ + upTo(place, dy_));
         const Region whole = info().region();
         const bool isFilledIn =
             whole.x.contains(x) && whole.y.contains(y) && !info().validArea.span(y, whole.x.end).contains(x);
@@ -111,8 +114,8 @@ private:
                 const double aside = across - (width_ - 1) / 2.0;
                 const double x = x0_ + upTo(place, dx_) + aside * sideX;
                 const double y = y0_ + upTo(place, dy_) + aside * sideY;
-                const int column = static_cast<int>(std::floor(x + 0.5));
-                const int row = static_cast<int>(std::floor(y + 0.5));
+                const int column = nearestPixel(x);
+                const int row = nearestPixel(y);
                 if (!whole.y.contains(row) || !info().validArea.span(row, whole.x.end).contains(column))
                     continue;
 
